@@ -1,0 +1,27 @@
+//! The adapters for the clouds' APIs, behind one set of traits.
+//!
+//! Nothing outside this crate knows which provider it is talking to.
+
+mod cloud;
+mod error;
+mod http;
+mod provider;
+
+pub use cloud::{Cloud, CloudInfo, Connection, Login, Offer, ScopeChoice};
+pub use error::{Error, ErrorKind, Result};
+pub use http::Http;
+pub use provider::{Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Sent, Session};
+
+pub static CLOUDS: &[&dyn Cloud] = &[];
+
+pub fn cloud(id: &str) -> Option<&'static dyn Cloud> {
+    CLOUDS.iter().copied().find(|cloud| cloud.info().id == id)
+}
+
+pub fn providers() -> impl Iterator<Item = &'static dyn Provider> {
+    CLOUDS.iter().flat_map(|cloud| cloud.providers()).copied()
+}
+
+pub fn provider(id: &str) -> Option<&'static dyn Provider> {
+    providers().find(|provider| provider.info().id == id)
+}

@@ -1,0 +1,105 @@
+//! What Review verifies before a plan may run. Only a certain failure blocks, and a check that
+//! could not run says so.
+
+use crate::{
+    Gate, Proposal, Scale, change::Assessment, draft::Conflict, field::id, impact::Hazard, words,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Check {
+    pub title: String,
+    pub verdict: Verdict,
+    pub detail: String,
+}
+
+/// From most to least urgent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum Verdict {
+    Blocked,
+    Warning,
+    NotChecked,
+    Passed,
+}
+
+impl Check {
+    pub fn new(verdict: Verdict, title: &str, detail: impl Into<String>) -> Self {
+        Check { title: title.into(), verdict, detail: detail.into() }
+    }
+}
+
+pub fn values(assessment: &Assessment) -> Vec<Check> {
+    if assessment.errors.is_empty() {
+        let detail = "Every edited value is within the limits that the cloud documents.";
+        return vec![Check::new(Verdict::Passed, "Valid values", detail)];
+    }
+    let blocked = assessment.errors.iter();
+    blocked.map(|error| Check::new(Verdict::Blocked, &error.label, &error.message)).collect()
+}
+
+pub fn competition(conflicts: &[Conflict], gate: Gate) -> Check {
+    if !conflicts.is_empty() {
+        let labels: Vec<_> = conflicts.iter().map(|conflict| conflict.label.clone()).collect();
+        let detail = format!("{} changed after you began this draft.", words::list(&labels, "and"));
+        return Check::new(Verdict::Blocked, "Changed by someone else", detail);
+    }
+    match gate {
+        Gate::Open => Check::new(
+            Verdict::Passed,
+            "No competing change",
+            "Nothing else is under way, and the edited values are as you saw them.",
+        ),
+        Gate::Wait(why) => {
+            Check::new(Verdict::Warning, "Busy", format!("{why} The run will wait for it."))
+        }
+        Gate::Closed(why) => Check::new(Verdict::Blocked, "Cannot be changed now", why),
+    }
+}
+
+pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> {
+    let impact = &assessment.impact;
+    let hazard = |hazard: &Hazard| {
+        let title = match hazard {
+            Hazard::EndsEmpty | Hazard::AllDown => "Capacity may fall to zero",
+            Hazard::NoExecuteTaint => "NoExecute taint",
+        };
+        Check::new(Verdict::Warning, title, hazard.explain())
+    };
+    let mut checks: Vec<_> = impact.hazards.iter().map(hazard).chain(bounds(proposal)).collect();
+    if impact.is_destructive() {
+        let detail = "Nodeyard does not read the cluster's pods or their disruption budgets.";
+        checks.push(Check::new(Verdict::NotChecked, "Workloads", detail));
+    }
+    if impact.added != Some(0) || impact.fewest_up.is_some() {
+        let detail = "New nodes need quota, which Nodeyard does not read.";
+        checks.push(Check::new(Verdict::NotChecked, "Quota", detail));
+    }
+    checks
+}
+
+fn bounds(proposal: &Proposal) -> Option<Check> {
+    let (_, Scale::Auto { min, max }) =
+        proposal.scales().filter(|_| proposal.touches(id::SCALE))?
+    else {
+        return None;
+    };
+    let (verdict, detail) = match proposal.context.node_count() {
+        None => (Verdict::NotChecked, "The group's current size could not be read.".into()),
+        Some(live) if !(min..=max).contains(&live) => (
+            Verdict::Warning,
+            format!(
+                "The group's size, {live}, lies outside {min}–{max}. New bounds do not force a resize."
+            ),
+        ),
+        Some(_) if min == 0 => (
+            Verdict::Warning,
+            "With a minimum of 0, the autoscaler may remove every idle node.".into(),
+        ),
+        Some(live) => {
+            (Verdict::Passed, format!("The group's size, {live}, lies within {min}–{max}."))
+        }
+    };
+    Some(Check::new(verdict, "Autoscaler bounds", detail))
+}

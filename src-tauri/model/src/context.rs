@@ -1,0 +1,39 @@
+//! All that planning may know about one resource. Each part has an age or is unknown.
+
+use crate::{Choice, Node, Resource, Time};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Aged<T> {
+    pub value: T,
+    /// When the reading began.
+    pub at: Time,
+}
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub resource: Resource,
+    pub read_at: Time,
+    pub cluster: Option<Aged<Resource>>,
+    pub nodes: Option<Aged<Vec<Node>>>,
+    /// Options from the cloud, by the lookup's name.
+    pub lookups: BTreeMap<String, Aged<Vec<Choice>>>,
+}
+
+impl Context {
+    pub fn of(resource: Resource, read_at: Time) -> Self {
+        Context { resource, read_at, cluster: None, nodes: None, lookups: BTreeMap::new() }
+    }
+
+    pub fn cluster(&self) -> Option<&Resource> {
+        self.cluster.as_ref().map(|cluster| &cluster.value)
+    }
+
+    pub fn nodes(&self) -> Option<&[Node]> {
+        self.nodes.as_ref().map(|nodes| nodes.value.as_slice())
+    }
+
+    pub fn node_count(&self) -> Option<u32> {
+        self.nodes().map(|nodes| nodes.len() as u32)
+    }
+}

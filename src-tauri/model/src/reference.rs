@@ -1,0 +1,117 @@
+//! Addresses of scopes and resources.
+//!
+//! A reference holds everything needed to find its resource in the cloud, so drafts, history and
+//! runs outlive the cache.
+
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::fmt;
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type,
+)]
+#[serde(rename_all = "camelCase")]
+pub enum Kind {
+    Group,
+    Cluster,
+    Template,
+}
+
+impl Kind {
+    pub const ALL: [Kind; 3] = [Kind::Group, Kind::Cluster, Kind::Template];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Kind::Group => "group",
+            Kind::Cluster => "cluster",
+            Kind::Template => "template",
+        }
+    }
+}
+
+/// What one listing covers: `account/provider/scope`. None of the three holds a slash.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+#[serde(transparent)]
+pub struct ScopeRef(String);
+
+impl ScopeRef {
+    pub fn new(account: &str, provider: &str, scope: &str) -> Self {
+        Self(format!("{account}/{provider}/{scope}"))
+    }
+
+    pub fn account(&self) -> &str {
+        segment(&self.0, 0)
+    }
+
+    pub fn provider(&self) -> &str {
+        segment(&self.0, 1)
+    }
+
+    /// The provider's own name for the scope, such as a folder id.
+    pub fn id(&self) -> &str {
+        segment(&self.0, 2)
+    }
+
+    pub fn resource(&self, kind: Kind, path: &str) -> Ref {
+        Ref(format!("{}/{}/{path}", self.0, kind.as_str()))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// One resource: `account/provider/scope/kind/path`. Only the path may hold slashes.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
+#[serde(transparent)]
+pub struct Ref(String);
+
+impl Ref {
+    pub fn account(&self) -> &str {
+        segment(&self.0, 0)
+    }
+
+    pub fn provider(&self) -> &str {
+        segment(&self.0, 1)
+    }
+
+    pub fn scope(&self) -> ScopeRef {
+        ScopeRef::new(self.account(), self.provider(), segment(&self.0, 2))
+    }
+
+    pub fn kind(&self) -> Kind {
+        let name = segment(&self.0, 3);
+        Kind::ALL.into_iter().find(|kind| kind.as_str() == name).unwrap_or(Kind::Group)
+    }
+
+    /// What the provider needs, within the scope, to address the resource.
+    pub fn path(&self) -> &str {
+        segment(&self.0, 4)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+fn segment(reference: &str, index: usize) -> &str {
+    reference.splitn(5, '/').nth(index).unwrap_or_default()
+}
+
+impl From<String> for Ref {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl From<String> for ScopeRef {
+    fn from(text: String) -> Self {
+        Self(text)
+    }
+}
+
+impl fmt::Display for Ref {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,71 @@
+//! Something in a cloud: its own JSON beside the typed values read from it.
+
+use crate::{Ref, Value, Values};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Resource {
+    pub reference: Ref,
+    /// The cloud's id. Where references hold names, it tells a resource from a later namesake.
+    pub id: String,
+    pub name: Option<String>,
+    pub cluster: Option<Ref>,
+    pub state: State,
+    /// The cloud's own word for the state.
+    pub status: String,
+    /// Reasons to look at it, each a short sentence.
+    pub attention: Vec<String>,
+    pub values: Values,
+    /// Fields that this reading could not tell, as opposed to those that are unset.
+    pub unknown: BTreeSet<String>,
+    /// As the cloud sent it, with sensitive values cut out.
+    pub raw: serde_json::Value,
+}
+
+/// From most to least urgent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum State {
+    Failed,
+    Degraded,
+    Changing,
+    Unknown,
+    Stopped,
+    Ready,
+}
+
+impl State {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            State::Failed => "failed",
+            State::Degraded => "degraded",
+            State::Changing => "changing",
+            State::Unknown => "unknown",
+            State::Stopped => "stopped",
+            State::Ready => "ready",
+        }
+    }
+}
+
+impl Resource {
+    /// Its name, or the start of its id where it has none.
+    pub fn title(&self) -> String {
+        self.name.clone().unwrap_or_else(|| self.id.chars().take(8).collect())
+    }
+
+    pub fn value(&self, field: &str) -> Option<&Value> {
+        self.values.get(field)
+    }
+
+    /// Keeps what an earlier reading knew and this one does not.
+    pub fn fill_unknown_from(&mut self, earlier: &Resource) {
+        self.unknown.retain(|field| {
+            if let Some(value) = earlier.value(field) {
+                self.values.insert(field.clone(), value.clone());
+            }
+            earlier.unknown.contains(field)
+        });
+    }
+}

@@ -1,0 +1,120 @@
+//! A group as one line of the fleet, the same on every cloud.
+
+use crate::{
+    Node, NodeState, Ref, Resource, Scale, State, Taint, Time, Value, Window, field::id, node,
+    window::Span, words,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    #[serde(rename = "ref")]
+    pub reference: Ref,
+    pub id: String,
+    pub name: String,
+    /// False where `name` is only the start of the id.
+    pub named: bool,
+    pub provider: String,
+    pub account: String,
+    pub cluster: Option<String>,
+    pub cluster_ref: Option<Ref>,
+    pub zones: Vec<String>,
+    pub state: State,
+    /// The cloud's own word for the state.
+    pub status: String,
+    pub attention: Vec<String>,
+    /// How many nodes exist; none while unknown.
+    pub nodes: Option<u32>,
+    /// How many of them serve; none while unknown, or where the cloud does not say.
+    pub ready: Option<u32>,
+    pub scale: Option<Scale>,
+    #[specta(type = Option<specta_typescript::Number>)]
+    pub vcpu: Option<f64>,
+    /// GiB.
+    #[specta(type = Option<specta_typescript::Number>)]
+    pub ram: Option<f64>,
+    #[specta(type = Option<specta_typescript::Number>)]
+    pub gpus: Option<f64>,
+    pub version: Option<String>,
+    pub labels: BTreeMap<String, String>,
+    pub taints: Vec<Taint>,
+    pub window: Option<Window>,
+    /// Automatic upgrades are off, so the window is not used.
+    pub window_unused: bool,
+    pub next_window: Option<Span>,
+    pub synced_at: Time,
+    pub nodes_at: Option<Time>,
+    /// The latest attempt to read it failed, or none was made for a while.
+    pub stale: bool,
+}
+
+impl Row {
+    /// What the resource and its nodes tell. The cluster's share and the times are added later.
+    pub fn of(resource: &Resource, nodes: Option<&[Node]>) -> Row {
+        let value = |field| resource.value(field);
+        let number = |field| value(field).and_then(Value::as_number);
+        let broken = nodes.unwrap_or_default().iter().filter(|it| it.state == NodeState::NotReady);
+        let broken = broken.count();
+        let degraded = resource.state == State::Ready && broken > 0;
+        let not_ready = degraded.then(|| format!("{} not ready.", words::count(broken, "node")));
+        Row {
+            reference: resource.reference.clone(),
+            id: resource.id.clone(),
+            name: resource.title(),
+            named: resource.name.is_some(),
+            provider: resource.reference.provider().into(),
+            account: resource.reference.account().into(),
+            cluster: None,
+            cluster_ref: resource.cluster.clone(),
+            zones: value(id::ZONES).and_then(Value::as_list).cloned().unwrap_or_default(),
+            state: if degraded { State::Degraded } else { resource.state },
+            status: resource.status.clone(),
+            attention: not_ready.into_iter().chain(resource.attention.clone()).collect(),
+            nodes: nodes.map(|nodes| nodes.len() as u32),
+            ready: nodes.and_then(node::ready),
+            scale: value(id::SCALE).and_then(Value::as_scale),
+            vcpu: number(id::VCPU),
+            ram: number(id::RAM),
+            gpus: number(id::GPUS),
+            version: value(id::VERSION).and_then(Value::as_text).map(Into::into),
+            labels: value(id::LABELS).and_then(Value::as_map).cloned().unwrap_or_default(),
+            taints: value(id::TAINTS).and_then(Value::as_taints).cloned().unwrap_or_default(),
+            window: value(id::WINDOW).and_then(Value::as_window).cloned(),
+            window_unused: value(id::AUTO_UPGRADE) == Some(&Value::Flag(false)),
+            next_window: None,
+            synced_at: Time::UNIX_EPOCH,
+            nodes_at: None,
+            stale: false,
+        }
+    }
+
+    /// How many nodes the group should have: its fixed size, or what the autoscaler has chosen.
+    pub fn wanted(&self) -> Option<u32> {
+        match self.scale {
+            Some(Scale::Fixed { size }) => Some(size),
+            _ => self.nodes,
+        }
+    }
+
+    pub fn needs_attention(&self) -> bool {
+        self.state <= State::Degraded || !self.attention.is_empty()
+    }
+
+    /// When its window next opens, if it has one in use.
+    pub fn window_after(&self, now: Time) -> Option<Span> {
+        self.window.as_ref().filter(|_| !self.window_unused)?.next(now)
+    }
+
+    /// The version's numbers, which unlike its text put 1.9 before 1.10.
+    pub fn version_numbers(&self) -> Option<Vec<u32>> {
+        version_numbers(self.version.as_deref()?)
+    }
+}
+
+pub fn version_numbers(version: &str) -> Option<Vec<u32>> {
+    let release = version.trim_start_matches('v').split(['-', '+']).next()?;
+    release.split('.').map(|part| part.parse().ok()).collect()
+}

@@ -1,0 +1,217 @@
+//! A plan being carried out. The plan never changes; all that happens is appended to the journal,
+//! and a step's state is its latest entry.
+
+use crate::{
+    Ref, Request, Time,
+    draft::Conflict,
+    plan::{Plan, StepId, Target},
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+pub type RunId = u32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    pub id: RunId,
+    pub plan: Plan,
+    pub reason: Option<String>,
+    pub started_at: Time,
+    pub journal: Vec<Entry>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    pub step: StepId,
+    pub at: Time,
+    pub state: StepState,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "state", rename_all = "camelCase")]
+pub enum StepState {
+    /// Nothing has reached the cloud.
+    Pending {
+        waiting: Option<String>,
+    },
+    /// Journaled before the request leaves: from here on the write may have landed.
+    Sending {
+        attempt: Attempt,
+    },
+    Accepted {
+        attempt: Attempt,
+        /// The cloud's handle on the work, if it gives one.
+        operation: Option<String>,
+        /// The cloud has finished, and the resource is being read back.
+        ended: bool,
+    },
+    Done {
+        /// The resource that the step left behind, for later steps to target.
+        result: Option<Target>,
+        /// What could not be read back, if anything.
+        unverified: Option<String>,
+    },
+    Failed {
+        error: String,
+    },
+    Skipped {
+        why: String,
+    },
+    NeedsDecision {
+        question: Question,
+    },
+}
+
+/// One try at a write, with all that recovery needs to look for it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Attempt {
+    pub request: Request,
+    pub at: Time,
+    /// The idempotency key, where the cloud honours one.
+    pub key: Option<String>,
+    /// The cloud's operations on the resource before the write, if they could be listed.
+    pub earlier: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Question {
+    Conflict {
+        conflicts: Vec<Conflict>,
+    },
+    ImpactGrew {
+        reviewed: String,
+        now: String,
+    },
+    /// The name now belongs to another resource.
+    Replaced,
+    /// Nodeyard slept or restarted before it sent a destructive step.
+    ReviewExpired,
+    OutcomeUnknown {
+        attempt: Attempt,
+    },
+}
+
+/// From most to least urgent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum RunState {
+    Running,
+    NeedsDecision,
+    Waiting,
+    Failed,
+    Stopped,
+    Done,
+}
+
+static UNTOUCHED: StepState = StepState::Pending { waiting: None };
+
+impl Question {
+    pub fn explain(&self) -> String {
+        match self {
+            Question::Conflict { conflicts } => {
+                let told = |it: &Conflict| {
+                    let Conflict { label, original, theirs, yours, .. } = it;
+                    format!("{label} went from {original} to {theirs} after your review; you asked for {yours}. ")
+                };
+                format!("{}Nothing was sent.", conflicts.iter().map(told).collect::<String>())
+            }
+            Question::ImpactGrew { reviewed, now } => {
+                format!("The impact has grown. Reviewed: {reviewed} Now: {now} Nothing was sent.")
+            }
+            Question::Replaced => {
+                "The group that you reviewed is gone, and its name now belongs to another. Nothing was sent.".into()
+            }
+            Question::ReviewExpired => {
+                "Nodeyard slept or restarted before it sent this step, which interrupts nodes, so it needs a new review. Nothing was sent.".into()
+            }
+            Question::OutcomeUnknown { .. } => {
+                "The cloud never confirmed this request, and the group does not read as asked. It may still arrive, so it was not sent again.".into()
+            }
+        }
+    }
+}
+
+impl StepState {
+    pub fn is_over(&self) -> bool {
+        matches!(self, Self::Done { .. } | Self::Failed { .. } | Self::Skipped { .. })
+    }
+
+    /// Whether a write may be taking effect in the cloud.
+    pub fn is_in_flight(&self) -> bool {
+        matches!(self, Self::Sending { .. } | Self::Accepted { .. })
+    }
+
+    pub fn attempt(&self) -> Option<&Attempt> {
+        match self {
+            Self::Sending { attempt }
+            | Self::Accepted { attempt, .. }
+            | Self::NeedsDecision { question: Question::OutcomeUnknown { attempt } } => {
+                Some(attempt)
+            }
+            _ => None,
+        }
+    }
+
+    /// What a person needs to know beyond the state itself.
+    pub fn note(&self) -> Option<String> {
+        match self {
+            Self::Pending { waiting: note } | Self::Done { unverified: note, .. } => note.clone(),
+            Self::Failed { error: note } | Self::Skipped { why: note } => Some(note.clone()),
+            Self::NeedsDecision { question } => Some(question.explain()),
+            Self::Sending { .. } | Self::Accepted { .. } => None,
+        }
+    }
+
+    pub fn run_state(&self) -> RunState {
+        match self {
+            Self::Sending { .. } | Self::Accepted { .. } => RunState::Running,
+            Self::NeedsDecision { .. } => RunState::NeedsDecision,
+            Self::Pending { .. } => RunState::Waiting,
+            Self::Failed { .. } => RunState::Failed,
+            Self::Skipped { .. } => RunState::Stopped,
+            Self::Done { .. } => RunState::Done,
+        }
+    }
+}
+
+impl RunState {
+    pub fn is_over(self) -> bool {
+        self >= RunState::Failed
+    }
+}
+
+impl Run {
+    /// The state of every step, by step id.
+    pub fn states(&self) -> Vec<&StepState> {
+        let mut states: Vec<_> = self.plan.steps().map(|_| &UNTOUCHED).collect();
+        for entry in &self.journal {
+            states[entry.step as usize] = &entry.state;
+        }
+        states
+    }
+
+    /// The state of the step that matters most now.
+    pub fn leading(&self) -> Option<&StepState> {
+        self.states().into_iter().min_by_key(|state| state.run_state())
+    }
+
+    pub fn state(&self) -> RunState {
+        self.leading().map_or(RunState::Done, StepState::run_state)
+    }
+
+    pub fn ended_at(&self) -> Option<Time> {
+        self.journal.last().filter(|_| self.state().is_over()).map(|entry| entry.at)
+    }
+
+    /// The reference and id that a target stands for, once that is known.
+    pub fn resolve<'a>(&'a self, target: &'a Target) -> Option<(&'a Ref, &'a str)> {
+        match target {
+            Target::Existing { reference, id } => Some((reference, id)),
+            Target::ResultOf { step } => match self.states().get(*step as usize)? {
+                StepState::Done { result, .. } => self.resolve(result.as_ref()?),
+                _ => None,
+            },
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The states that a group's nodes were seen in during a run.
+//!
+//! Only observations are kept. Time in which nobody looked stays a gap.
+
+use crate::{Node, NodeState, Time};
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+use specta::Type;
+
+/// Two looks further apart than this say nothing about the time between them.
+const LONGEST_BLINK: TimeDelta = TimeDelta::seconds(30);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Timeline {
+    pub seen_at: Option<Time>,
+    /// In the order in which the nodes first appeared.
+    pub tracks: Vec<Track>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Track {
+    /// As last seen.
+    pub node: Node,
+    pub gone: bool,
+    pub stretches: Vec<Stretch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Stretch {
+    pub state: NodeState,
+    pub from: Time,
+    pub to: Time,
+}
+
+impl Timeline {
+    pub fn record(&mut self, at: Time, nodes: &[Node]) {
+        let unbroken = self.seen_at.replace(at).is_some_and(|last| at - last <= LONGEST_BLINK);
+        for track in &mut self.tracks {
+            if let Some(last) = track.stretches.last_mut().filter(|_| unbroken && !track.gone) {
+                last.to = at;
+            }
+            track.gone = true;
+        }
+        for node in nodes {
+            let known = self.tracks.iter().position(|track| track.node.id == node.id);
+            let index = known.unwrap_or_else(|| {
+                self.tracks.push(Track { node: node.clone(), gone: false, stretches: vec![] });
+                self.tracks.len() - 1
+            });
+            let track = &mut self.tracks[index];
+            if !track.stretches.last().is_some_and(|last| last.to == at && last.state == node.state)
+            {
+                track.stretches.push(Stretch { state: node.state, from: at, to: at });
+            }
+            // A node that is going down may lose its name before it leaves the list.
+            let name = node.name.clone().or(track.node.name.take());
+            track.node = Node { name, ..node.clone() };
+            track.gone = false;
+        }
+    }
+
+    pub fn present(&self) -> impl Iterator<Item = &Node> {
+        self.tracks.iter().filter(|track| !track.gone).map(|track| &track.node)
+    }
+}

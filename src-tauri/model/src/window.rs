@@ -1,0 +1,84 @@
+//! Maintenance windows as the clouds keep them: in UTC, repeating daily or weekly.
+
+use crate::Time;
+use chrono::{Datelike, Days, NaiveTime, TimeDelta};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::fmt;
+
+const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(tag = "repeats", rename_all = "camelCase")]
+pub enum Window {
+    AnyTime,
+    Daily { slot: Slot },
+    Weekly { days: Vec<DaySlot> },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+pub struct Slot {
+    /// Seconds after midnight, UTC.
+    pub start: u32,
+    /// Seconds. A slot may run past midnight.
+    pub length: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+pub struct DaySlot {
+    /// The UTC weekday on which the slot starts; Monday is 0.
+    pub day: u8,
+    pub slot: Slot,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
+pub struct Span {
+    pub start: Time,
+    pub end: Time,
+}
+
+impl Window {
+    /// The occurrence that is open at `now`, or else the next one.
+    pub fn next(&self, now: Time) -> Option<Span> {
+        let yesterday = now.date_naive() - Days::new(1);
+        let spans = yesterday.iter_days().take(9).flat_map(|date| {
+            let midnight = date.and_time(NaiveTime::MIN).and_utc();
+            self.slots_on(date.weekday().num_days_from_monday()).into_iter().map(move |slot| {
+                let start = midnight + TimeDelta::seconds(slot.start.into());
+                Span { start, end: start + TimeDelta::seconds(slot.length.into()) }
+            })
+        });
+        spans.filter(|span| span.end > now).min()
+    }
+
+    fn slots_on(&self, weekday: u32) -> Vec<Slot> {
+        match self {
+            Window::AnyTime => vec![],
+            Window::Daily { slot } => vec![*slot],
+            Window::Weekly { days } => {
+                days.iter().filter(|it| u32::from(it.day) == weekday).map(|it| it.slot).collect()
+            }
+        }
+    }
+}
+
+impl fmt::Display for Slot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let clock = |seconds: u64| format!("{:02}:{:02}", seconds / 3600 % 24, seconds / 60 % 60);
+        let start = u64::from(self.start);
+        write!(f, "{}–{}", clock(start), clock(start + u64::from(self.length)))
+    }
+}
+
+impl fmt::Display for Window {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Window::AnyTime => f.write_str("Any time"),
+            Window::Daily { slot } => write!(f, "Daily {slot} UTC"),
+            Window::Weekly { days } => {
+                let named = |it: &DaySlot| format!("{} {}", DAYS[usize::from(it.day % 7)], it.slot);
+                write!(f, "{} UTC", days.iter().map(named).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
