@@ -1,3 +1,10 @@
+import { ScreenHeader, Toasts } from "./parts";
+
 export function App() {
-  return <h1>Nodeyard</h1>;
+  return (
+    <>
+      <ScreenHeader title="Nodeyard" />
+      <Toasts />
+    </>
+  );
 }

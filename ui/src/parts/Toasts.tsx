@@ -1,0 +1,52 @@
+import { X } from "lucide-react";
+import { create } from "zustand";
+import { Button, IconButton } from "./Button";
+import { StatusIcon, type Tone } from "./Status";
+import styles from "./Toasts.module.css";
+
+type Options = { tone?: Tone; action?: { label: string; run: () => void } };
+type Toast = Options & { text: string };
+
+const LIFE_MS = 6000;
+const useToasts = create<Toast[]>(() => []);
+
+function dismiss(gone: Toast) {
+  useToasts.setState((toasts) => toasts.filter((toast) => toast !== gone), true);
+}
+
+/** Shows a short notice, in place of any with the same text. A failure stays until dismissed. */
+export function toast(text: string, options: Options = {}) {
+  const added = { text, ...options };
+  useToasts.setState((toasts) => [...toasts.filter((toast) => toast.text !== text), added], true);
+  if (options.tone !== "failed") setTimeout(() => dismiss(added), LIFE_MS);
+}
+
+/** Mounted once, at the root. */
+export function Toasts() {
+  return (
+    <section className={styles.toasts} aria-label="Notices" aria-live="polite">
+      {useToasts().map((toast) => (
+        <div
+          key={toast.text}
+          className={styles.toast}
+          role={toast.tone === "failed" ? "alert" : "status"}
+        >
+          <StatusIcon tone={toast.tone ?? "ready"} />
+          <p className={styles.text}>{toast.text}</p>
+          {toast.action && (
+            <Button
+              size="small"
+              onClick={() => {
+                dismiss(toast);
+                toast.action?.run();
+              }}
+            >
+              {toast.action.label}
+            </Button>
+          )}
+          <IconButton size="small" icon={X} label="Dismiss" onClick={() => dismiss(toast)} />
+        </div>
+      ))}
+    </section>
+  );
+}
