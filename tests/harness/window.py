@@ -1,0 +1,172 @@
+"""Drives the real window through WebKitWebDriver, finding things as a user names them."""
+
+from __future__ import annotations
+
+import base64
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from .loopback import Refused, free_port, is_listening, request
+from .paths import NODEYARD
+from .process import Env, spawn, stop
+from .wait import wait_until
+
+_FIND = Path(__file__).with_name("find.js").read_text()
+_ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
+_KEYS = {
+    "Backspace": "\ue003",
+    "Tab": "\ue004",
+    "Enter": "\ue006",
+    "Shift": "\ue008",
+    "Ctrl": "\ue009",
+    "Alt": "\ue00a",
+    "Escape": "\ue00c",
+    "Space": "\ue00d",
+    "End": "\ue010",
+    "Home": "\ue011",
+    "Left": "\ue012",
+    "Up": "\ue013",
+    "Right": "\ue014",
+    "Down": "\ue015",
+    "Delete": "\ue017",
+}
+
+
+class Scope:
+    """Somewhere to look: the window, or one element of it.
+
+    A query is any of a role, an accessible name (with no role: a label) and a visible text.
+    Names and texts match in part unless `exact`.
+    """
+
+    window: Window
+    handle: dict | None = None
+
+    def all(
+        self,
+        role: str | None = None,
+        name: str | None = None,
+        *,
+        text: str | None = None,
+        exact: bool = False,
+    ) -> list[Element]:
+        """What matches right now."""
+        query = {"role": role, "name": name, "text": text, "exact": exact}
+        handles = self.window.run(_FIND, self.handle, query)
+        return [Element(self.window, handle) for handle in handles]
+
+    def find(self, *query: str, timeout: float = 30, **more: Any) -> Element:
+        """Waits for a match and returns the best one."""
+        return wait_until(lambda: self.all(*query, **more), f"{query} {more}", timeout)[0]
+
+    def gone(self, *query: str, timeout: float = 30, **more: Any) -> None:
+        wait_until(lambda: not self.all(*query, **more), f"{query} {more} to go", timeout)
+
+    @property
+    def text(self) -> str:
+        return self.window.run("return (arguments[0] ?? document.body).innerText", self.handle)
+
+
+class Element(Scope):
+    def __init__(self, window: Window, handle: dict):
+        self.window = window
+        self.handle = handle
+        self._path = f"element/{handle[_ELEMENT]}"
+
+    @property
+    def value(self) -> str:
+        return self.window.send("GET", f"{self._path}/property/value")
+
+    def attribute(self, name: str) -> str | None:
+        return self.window.send("GET", f"{self._path}/attribute/{name}")
+
+    def click(self) -> None:
+        """Waits until the element is enabled, then clicks it."""
+        wait_until(lambda: self.attribute("aria-disabled") != "true", "the element to be enabled")
+        self.window.send("POST", f"{self._path}/click", {})
+
+    def type(self, text: str) -> None:
+        """Replaces a field's text. WebDriver's own Clear would go unnoticed by React."""
+        self.click()
+        self.window.keys("Ctrl+a", "Backspace")
+        if text:
+            self.window.send("POST", f"{self._path}/value", {"text": text})
+
+
+class Window(Scope):
+    """The app on one data directory. It can be quit and launched again."""
+
+    def __init__(self, data_dir: Path, env: Env, program: Path = NODEYARD):
+        self.window = self
+        self.data_dir = data_dir
+        self.env = env
+        self._program = program
+        self._driver = None
+        self._session: str | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._session is not None
+
+    def launch(self, *args: str, theme: str = "light", env: Env | None = None) -> Window:
+        """Starts the app, first quitting it if it is running."""
+        self.quit()
+        settings = {
+            "NODEYARD_DATA_DIR": str(self.data_dir),
+            "GTK_THEME": {"light": "Adwaita", "dark": "Adwaita:dark"}[theme],
+            "NO_AT_BRIDGE": "1",
+            "TAURI_WEBVIEW_AUTOMATION": "true",
+            # Xvfb has no GPU, and compositing in software is slow.
+            "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
+        }
+        port = free_port()
+        self._driver = spawn(
+            ["WebKitWebDriver", f"--port={port}"], self.env | settings | (env or {})
+        )
+        wait_until(lambda: is_listening(port), "WebKitWebDriver to listen")
+        options = {"webkitgtk:browserOptions": {"binary": str(self._program), "args": args}}
+        url = f"http://127.0.0.1:{port}/session"
+        session = request("POST", url, {"capabilities": {"alwaysMatch": options}})["value"]
+        self._session = f"{url}/{session['sessionId']}"
+        return self
+
+    def quit(self) -> None:
+        if self._session:
+            with suppress(Refused, OSError):
+                request("DELETE", self._session)
+        self.kill()
+
+    def kill(self) -> None:
+        """Ends the app with no warning, as a crash would."""
+        self._session = None
+        if self._driver:
+            stop(self._driver, signal.SIGKILL)
+
+    def send(self, method: str, path: str, body: Any = None) -> Any:
+        """Any WebDriver command of this session."""
+        assert self._session, "The window is not open: call launch() first"
+        return request(method, f"{self._session}/{path}", body)["value"]
+
+    def run(self, script: str, *args: Any) -> Any:
+        return self.send("POST", "execute/sync", {"script": script, "args": args})
+
+    @property
+    def focused(self) -> Element:
+        return Element(self, self.send("GET", "element/active"))
+
+    def keys(self, *chords: str) -> None:
+        """Presses each chord in turn: keys("Ctrl+k", "Down", "Enter")."""
+        for chord in chords:
+            held = [_KEYS.get(key, key) for key in chord.split("+")]
+            actions = [{"type": "keyDown", "value": key} for key in held]
+            actions += [{"type": "keyUp", "value": key} for key in reversed(held)]
+            keyboard = {"type": "key", "id": "keyboard", "actions": actions}
+            self.send("POST", "actions", {"actions": [keyboard]})
+
+    def resize(self, width: int, height: int) -> None:
+        self.send("POST", "window/rect", {"width": width, "height": height})
+
+    def screenshot(self, path: Path | str) -> None:
+        Path(path).write_bytes(base64.b64decode(self.send("GET", "screenshot")))
