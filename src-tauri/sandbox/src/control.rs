@@ -1,0 +1,211 @@
+//! The control API under `/sandbox`, with which tests play the network, the clock and other people.
+
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Map, Value, json};
+
+use crate::{
+    gateway::Traffic,
+    ids,
+    quirks::Quirks,
+    wire::{Answer, Call, Reply},
+    world::{Clock, Cluster, Group, World},
+};
+
+const MAX_NODES: usize = 1000;
+const MAX_ADVANCE_SECONDS: f64 = 1e9;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct ClockChange {
+    speed: Option<f64>,
+    #[serde(default)]
+    advance_seconds: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expiry {
+    #[serde(default)]
+    all: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Revocation {
+    revoked: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NodeCount {
+    count: usize,
+}
+
+pub fn serve(world: &mut World, traffic: &mut Traffic, call: &Call) -> Reply {
+    route(world, traffic, call).map_or_else(|refusal| refusal, Reply::ok)
+}
+
+fn route(world: &mut World, traffic: &mut Traffic, call: &Call) -> Answer<Value> {
+    match (call.method.as_str(), &call.segments()[1..]) {
+        ("GET", ["requests"]) => return Ok(traffic.requests()),
+        ("DELETE", ["requests"]) => traffic.clear_requests(),
+        ("POST", ["faults"]) => traffic.add_fault(body(call)?).map_err(misuse)?,
+        ("DELETE", ["faults"]) => traffic.clear_faults(),
+        ("POST", ["clock"]) => return set_clock(world, body(call)?),
+        ("POST", ["expire-tokens"]) => {
+            let Expiry { all } = body(call)?;
+            world.tokens.retain(|token| token.in_manifest && !all);
+        }
+        ("POST", ["accounts", name]) => revoke(world, name, body(call)?)?,
+        ("GET", ["quirks"]) => return Ok(json!(world.quirks())),
+        ("POST", ["quirks"]) => return set_quirks(world, body(call)?),
+        ("POST", ["quirks", "flip"]) => {
+            world.settings.quirks.flip();
+            return Ok(json!(world.quirks()));
+        }
+        ("GET", ["groups"]) => {
+            return Ok(world
+                .members_after("")
+                .map(|(id, home)| describe(world, home, id))
+                .collect());
+        }
+        ("DELETE", ["groups", id]) => world.destroy(group(world, id)?),
+        ("GET", ["groups", id]) => return describe_one(world, id),
+        ("POST", ["groups", id, action]) => {
+            change_group(world, call, group(world, id)?, action)?;
+            return describe_one(world, id);
+        }
+        ("POST", ["clusters", name, "patch"]) => {
+            let cluster = cluster(world, name)?;
+            json_patch::merge(&mut cluster.json, &Value::Object(body(call)?));
+            return Ok(cluster.json.clone());
+        }
+        ("POST", ["clusters", name, "next-operation"]) => {
+            cluster(world, name)?.next_outcome = Some(body(call)?)
+        }
+        _ => return Err(missing(format!("control call {} {}", call.method, call.uri.path()))),
+    }
+    Ok(json!({}))
+}
+
+fn misuse(message: impl Into<String>) -> Reply {
+    Reply::new(400, json!({"message": message.into()}))
+}
+
+fn missing(what: String) -> Reply {
+    Reply::new(404, json!({"message": format!("The sandbox has no {what}")}))
+}
+
+/// An absent body reads as `{}`.
+fn body<T: DeserializeOwned>(call: &Call) -> Answer<T> {
+    if call.body.is_empty() {
+        return serde_json::from_str("{}")
+            .map_err(|error| misuse(format!("the body is empty: {error}")));
+    }
+    call.json().map_err(misuse)
+}
+
+fn group(world: &World, id: &str) -> Answer<Group> {
+    world.group(id).ok_or_else(|| missing(format!("group {id}")))
+}
+
+fn cluster<'a>(world: &'a mut World, name: &str) -> Answer<&'a mut Cluster> {
+    let found =
+        world.clusters.values().find(|cluster| cluster.json["name"] == name || cluster.id == name);
+    let id = found.map(|cluster| cluster.id.clone());
+    id.and_then(|id| world.clusters.get_mut(&id)).ok_or_else(|| missing(format!("cluster {name}")))
+}
+
+fn describe_one(world: &World, id: &str) -> Answer<Value> {
+    world
+        .home(id)
+        .map(|home| describe(world, home, id))
+        .ok_or_else(|| missing(format!("group {id}")))
+}
+
+fn describe(world: &World, cluster: &Cluster, id: &str) -> Value {
+    let (cloud, group) = (cluster.cloud(), world.member(cluster, id));
+    let mut description = json!({
+        "id": id,
+        "provider": cluster.provider,
+        "account": cluster.account,
+        "cluster": cluster.json["name"],
+        "name": cloud.group_name(&group),
+        "url": world.url() + &cloud.group_path(cluster, &group),
+        "nodes": group.nodes.len(),
+        "busy": group.work.is_some(),
+    });
+    description["json"] = cloud.show(cluster, &group);
+    description
+}
+
+fn change_group(world: &mut World, call: &Call, mut group: Group, action: &str) -> Answer<()> {
+    let cloud =
+        world.home(&group.id).ok_or_else(|| missing(format!("group {}", group.id)))?.cloud();
+    let count = match action {
+        "patch" => {
+            let size = cloud.fixed_size(&group.json);
+            json_patch::merge(&mut group.json, &Value::Object(body(call)?));
+            cloud.fixed_size(&group.json).filter(|new| Some(*new) != size && *new <= MAX_NODES)
+        }
+        "nodes" => match body(call)? {
+            NodeCount { count: count @ ..=MAX_NODES } => Some(count),
+            _ => return Err(misuse(format!("count must be at most {MAX_NODES}"))),
+        },
+        "next-operation" => {
+            group.next_outcome = Some(body(call)?);
+            None
+        }
+        "release" => {
+            return world
+                .release(group)
+                .then_some(())
+                .ok_or_else(|| misuse("the group has no hung operation"));
+        }
+        _ => return Err(missing(format!("control call {}", call.uri.path()))),
+    };
+    if let Some(count) = count {
+        let zones = cloud.zones(&group.json);
+        group.set_node_count(count, &zones, &ids::now());
+        if let Some(work) = &mut group.work {
+            work.rollout.size = count;
+        }
+    }
+    world.put(group);
+    Ok(())
+}
+
+fn set_clock(world: &mut World, change: ClockChange) -> Answer<Value> {
+    let speed = change.speed.unwrap_or(world.clock.speed);
+    if !(0.0..=Clock::MAX_SPEED).contains(&speed) {
+        return Err(misuse(format!("speed must be from 0 to {}", Clock::MAX_SPEED)));
+    }
+    if !(0.0..=MAX_ADVANCE_SECONDS).contains(&change.advance_seconds) {
+        return Err(misuse(format!("advanceSeconds must be from 0 to {MAX_ADVANCE_SECONDS}")));
+    }
+    world.clock = Clock::at(world.clock.now() + change.advance_seconds, speed);
+    Ok(json!({"speed": speed, "seconds": world.clock.now()}))
+}
+
+fn revoke(world: &mut World, name: &str, change: Revocation) -> Answer<()> {
+    if !world.clouds().iter().any(|cloud| cloud.accounts().contains(&name)) {
+        return Err(missing(format!("account {name}")));
+    }
+    if change.revoked {
+        world.settings.revoked.insert(name.to_owned());
+        world.tokens.retain(|token| token.in_manifest || token.account != name);
+    } else {
+        world.settings.revoked.remove(name);
+    }
+    Ok(())
+}
+
+fn set_quirks(world: &mut World, changes: Map<String, Value>) -> Answer<Value> {
+    let mut merged = json!(world.quirks());
+    json_patch::merge(&mut merged, &Value::Object(changes));
+    let quirks: Quirks = serde_json::from_value(merged)
+        .map_err(|error| misuse(format!("invalid quirks: {error}")))?;
+    quirks.check().map_err(misuse)?;
+    world.settings.quirks = quirks;
+    Ok(json!(world.quirks()))
+}

@@ -1,0 +1,211 @@
+//! A node's life, and the rollout that brings a group's nodes to what was asked for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ids, world::Group};
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Phase {
+    Creating,
+    Booting,
+    Joining,
+    Ready,
+    Draining,
+    Stopping,
+    Starting,
+    Deleting,
+    Stopped,
+    /// Will never become ready; the node's `trouble` says why.
+    Stuck,
+}
+
+impl Phase {
+    /// Typical length in simulated seconds; `None` lasts until something else happens.
+    fn seconds(self) -> Option<f64> {
+        match self {
+            Self::Creating | Self::Draining => Some(50.0),
+            Self::Booting => Some(40.0),
+            Self::Joining | Self::Starting => Some(25.0),
+            Self::Stopping | Self::Deleting => Some(15.0),
+            Self::Ready | Self::Stopped | Self::Stuck => None,
+        }
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Node {
+    /// Unique in its group. The clouds derive ids, names and addresses from it.
+    pub serial: u64,
+    pub zone: String,
+    pub phase: Phase,
+    pub until: Option<f64>,
+    /// Still runs the template from before the current work.
+    pub outdated: bool,
+    pub fate: Fate,
+    pub trouble: Option<String>,
+    pub created: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Fate {
+    Stay,
+    Restart,
+    Leave,
+}
+
+impl Node {
+    fn enter(&mut self, phase: Phase, group: &str, time: f64) {
+        let jitter = 0.8 + 0.4 * ids::rng(group, self.serial * 16 + phase as u64).f64();
+        self.phase = phase;
+        self.until = phase.seconds().map(|seconds| time + seconds * jitter);
+    }
+
+    /// Runs the new template, or is on its way to.
+    fn is_current(&self) -> bool {
+        self.fate == Fate::Restart || (self.fate == Fate::Stay && !self.outdated)
+    }
+
+    fn take_down(&mut self, fate: Fate, group: &str, time: f64) {
+        self.fate = fate;
+        self.enter(
+            if self.phase == Phase::Ready { Phase::Draining } else { Phase::Deleting },
+            group,
+            time,
+        );
+    }
+}
+
+/// What a change does to running nodes, mildest first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Disruption {
+    #[default]
+    None,
+    Restart,
+    Recreate,
+    /// Every node is deleted, undrained, before any is made.
+    Wipe,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Rollout {
+    pub size: usize,
+    pub zones: Vec<String>,
+    pub disruption: Disruption,
+    pub max_expansion: usize,
+    pub max_unavailable: usize,
+}
+
+impl Group {
+    /// Adds a ready node to the emptiest zone.
+    pub fn add_node(&mut self, zones: &[String], created: String) -> &mut Node {
+        let zone =
+            zones.iter().min_by_key(|zone| self.current_in(zone)).cloned().unwrap_or_default();
+        self.nodes_made += 1;
+        self.nodes.push_mut(Node {
+            serial: self.nodes_made,
+            zone,
+            phase: Phase::Ready,
+            until: None,
+            outdated: false,
+            fate: Fate::Stay,
+            trouble: None,
+            created,
+        })
+    }
+
+    /// Adds or removes nodes at once.
+    pub fn set_node_count(&mut self, count: usize, zones: &[String], created: &str) {
+        self.nodes.truncate(count);
+        while self.nodes.len() < count {
+            self.add_node(zones, created.to_owned());
+        }
+    }
+
+    fn count(&self, test: impl Fn(&Node) -> bool) -> usize {
+        self.nodes.iter().filter(|node| test(node)).count()
+    }
+
+    fn current_in(&self, zone: &str) -> usize {
+        self.count(|node| node.zone == zone && node.is_current())
+    }
+}
+
+impl Rollout {
+    pub fn begin(&self, group: &mut Group, time: f64) {
+        for node in &mut group.nodes {
+            node.outdated = self.disruption != Disruption::None;
+            if self.disruption == Disruption::Wipe {
+                node.fate = Fate::Leave;
+                node.enter(Phase::Stopping, &group.id, time);
+            }
+        }
+    }
+
+    /// Moves on the nodes whose phase ends by `time`, then starts whatever the limits allow.
+    pub fn step(&self, group: &mut Group, time: f64) {
+        let ended = |node: &Node| node.until.is_some_and(|until| until <= time);
+        group.nodes.retain(|node| !(ended(node) && node.phase == Phase::Deleting));
+        for node in group.nodes.iter_mut().filter(|node| ended(node)) {
+            let next = match (node.phase, node.fate) {
+                (Phase::Creating | Phase::Starting, _) => Phase::Booting,
+                (Phase::Booting, _) => Phase::Joining,
+                (Phase::Draining, _) => Phase::Stopping,
+                (Phase::Stopping, Fate::Leave) => Phase::Deleting,
+                (Phase::Stopping, _) => Phase::Starting,
+                _ => Phase::Ready,
+            };
+            node.outdated &= next != Phase::Starting;
+            if next == Phase::Ready {
+                node.fate = Fate::Stay;
+            }
+            node.enter(next, &group.id, time);
+        }
+        if self.disruption == Disruption::Wipe && group.nodes.iter().any(|node| node.outdated) {
+            return;
+        }
+        self.shrink(group, time);
+        self.grow(group, time);
+        self.retire(group, time);
+    }
+
+    fn shrink(&self, group: &mut Group, time: f64) {
+        while group.count(Node::is_current) > self.size {
+            let current = group.nodes.iter().enumerate().filter(|(_, node)| node.is_current());
+            let choice = current
+                .max_by_key(|(_, node)| (node.phase != Phase::Ready, group.current_in(&node.zone)));
+            let Some((index, _)) = choice else { return };
+            group.nodes[index].take_down(Fate::Leave, &group.id, time);
+        }
+    }
+
+    fn grow(&self, group: &mut Group, time: f64) {
+        // With both limits at zero nothing could ever move.
+        let expansion = self.max_expansion.max(usize::from(self.max_unavailable == 0));
+        let id = group.id.clone();
+        while group.count(Node::is_current) < self.size && group.nodes.len() < self.size + expansion
+        {
+            group.add_node(&self.zones, ids::now()).enter(Phase::Creating, &id, time);
+        }
+    }
+
+    fn retire(&self, group: &mut Group, time: f64) {
+        for index in 0..group.nodes.len() {
+            let node = &group.nodes[index];
+            let is_ready = node.phase == Phase::Ready;
+            let can_spare =
+                group.count(|node| node.phase == Phase::Ready) + self.max_unavailable > self.size;
+            if !node.outdated || node.fate != Fate::Stay || (is_ready && !can_spare) {
+                continue;
+            }
+            let restart = is_ready
+                && self.disruption == Disruption::Restart
+                && group.count(|node| node.fate == Fate::Restart) < self.max_unavailable
+                && group.count(Node::is_current) < self.size;
+            group.nodes[index].take_down(
+                if restart { Fate::Restart } else { Fate::Leave },
+                &group.id,
+                time,
+            );
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Clusters, groups and tasks, as GET shows them. A listing shows less than a single read.
+
+use serde_json::{Value, json};
+
+use super::{KEYSTONE, LIVE_NODES, error, not_found};
+use crate::{
+    ids,
+    json::{remove, set, text},
+    nodes::{Node, Phase},
+    wire::{Answer, Call, Reply},
+    work::Stage,
+    world::{Cluster, Group, World},
+};
+
+const DEFAULT_TASK_PAGE: usize = 100;
+
+pub fn versions() -> Reply {
+    let versions = ["1.32.9", "1.33.5", "1.33.7", "1.34.3"];
+    Reply::wrap(
+        "kube_versions",
+        versions.map(|version| json!({"version": version, "is_default": version == "1.34.3"})),
+    )
+}
+
+pub fn cluster(world: &World, cluster: &Cluster) -> Value {
+    let mut shown = cluster.json.clone();
+    let mut work = cluster.members.iter().filter_map(|id| world.groups.get(id)?.work.as_ref());
+    if world.quirks().cluster_shows_busy
+        && let Some(work) = work.find(|work| work.stage != Stage::Lagging)
+    {
+        let status = if work.status == "PENDING_UPDATE" {
+            "PENDING_UPDATE_NODEGROUP"
+        } else {
+            "PENDING_RESIZE"
+        };
+        set(&mut shown, "status", status.into());
+    }
+    shown
+}
+
+pub fn clusters(world: &World, pool: &str) -> Reply {
+    let listed = |own: &Cluster| {
+        let mut shown = cluster(world, own);
+        for field in
+            ["maintenance_window_start", "maintenance_window_end", "maintenance_last_start"]
+        {
+            remove(&mut shown, field);
+        }
+        shown
+    };
+    let clusters = world
+        .clusters
+        .values()
+        .filter(|cluster| cluster.account == KEYSTONE.account && cluster.region == pool);
+    Reply::wrap("clusters", clusters.map(listed).collect::<Value>())
+}
+
+pub fn group(cluster: &Cluster, group: &Group) -> Value {
+    let node = |node: &Node| {
+        let mut rng = ids::rng(&group.id, node.serial);
+        let (id, server) = (ids::uuid(&mut rng), ids::uuid(&mut rng));
+        let hostname = format!("{}-node-{}", text(&cluster.json["name"]), ids::base32(&mut rng, 5));
+        let ip = format!("10.10.{}.{}", rng.u8(..), 2 + node.serial % 250);
+        let assigned =
+            |value: String| if node.phase == Phase::Booting { String::new() } else { value };
+        Value::from_iter([
+            ("id", id),
+            ("hostname", hostname),
+            ("ip", assigned(ip)),
+            ("nodegroup_id", group.id.clone()),
+            ("os_server_id", assigned(server)),
+            ("created_at", node.created.clone()),
+            ("updated_at", node.created.clone()),
+        ])
+    };
+    let mut shown = group.json.clone();
+    if shown["nodes"] == LIVE_NODES {
+        let exists = |node: &&Node| !matches!(node.phase, Phase::Creating | Phase::Stuck);
+        shown["nodes"] = group.nodes.iter().filter(exists).map(node).collect();
+    }
+    shown
+}
+
+pub fn groups(world: &World, cluster: &Cluster) -> Reply {
+    let listed = |own: &Group| {
+        let mut shown = group(cluster, own);
+        let has_user_data = !text(&shown["user_data"]).is_empty();
+        set(&mut shown, "available_additional_info.user_data", has_user_data.into());
+        remove(&mut shown, "user_data");
+        if world.quirks().list_omits_status {
+            remove(&mut shown, "status");
+        }
+        shown
+    };
+    let groups = cluster
+        .members
+        .iter()
+        .map(|id| world.member(cluster, id))
+        .filter(|group| !group.is_hidden());
+    Reply::wrap("nodegroups", groups.map(|group| listed(&group)).collect::<Value>())
+}
+
+fn task(world: &World, call: &Call, id: &str) -> Option<Value> {
+    let mut task = world.operations.get(id)?.json.clone();
+    if call.param("with_error_details").as_deref() != Some("true") {
+        remove(&mut task, "error_details");
+    }
+    if !world.quirks().tasks_name_group {
+        remove(&mut task, "nodegroup_id");
+    }
+    Some(task)
+}
+
+pub fn one_task(world: &World, call: &Call, cluster: &Cluster, id: &str) -> Answer {
+    let task = task(world, call, id).filter(|task| task["cluster_id"] == cluster.id);
+    Ok(Reply::wrap("task", task.ok_or_else(|| not_found("Task", id))?))
+}
+
+pub fn tasks(world: &World, call: &Call, cluster: &Cluster) -> Answer {
+    let number = |name: &str| {
+        let given = call.param(name).or_else(|| call.param(&name.to_lowercase()));
+        given
+            .map(|number| {
+                number.parse::<usize>().map_err(|_| error(400, format!("{name} value is invalid")))
+            })
+            .transpose()
+    };
+    let limit = number("Limit")?
+        .filter(|limit| *limit > 0)
+        .unwrap_or(DEFAULT_TASK_PAGE)
+        .min(world.quirks().max_page_size);
+    let mut ids: Vec<_> = cluster.operations.iter().collect();
+    if world.quirks().operations_newest_first {
+        ids.reverse();
+    }
+    let page = ids.iter().skip(number("Offset")?.unwrap_or(0)).take(limit);
+    let tasks: Value = page.filter_map(|id| task(world, call, id)).collect();
+    Ok(Reply::ok(json!({"count": ids.len(), "tasks": tasks})))
+}
