@@ -64,6 +64,9 @@ pub trait Cloud: Sync {
 
     fn zones(&self, group: &Value) -> Vec<String>;
 
+    /// Whether a group whose creation failed stays, to be deleted by hand.
+    fn keeps_failed_creation(&self) -> bool;
+
     /// The node count that the group's own JSON dictates, if it does.
     fn fixed_size(&self, _group: &Value) -> Option<usize> {
         None

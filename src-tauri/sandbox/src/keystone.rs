@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::{
     cloud::Credential,
     ids,
-    json::{at, entries, list},
+    json::{at, entries, list, text},
     wire::{Answer, Call, Reply},
     world::{Token, World},
 };
@@ -160,7 +160,7 @@ export OS_PASSWORD=$OS_PASSWORD_INPUT
                 self.names(&self.user, user) && user["password"] == self.password(world)
             }
             [method] if method == "token" => {
-                self.token(world, crate::json::text(at(identity, "token.id"))).is_some()
+                self.token(world, text(at(identity, "token.id"))).is_some()
             }
             _ => {
                 return Err(error(

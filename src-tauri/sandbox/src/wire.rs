@@ -96,7 +96,6 @@ impl IntoResponse for Reply {
         let headers = axum::response::AppendHeaders(self.headers);
         match self.body {
             Value::Null => (status, headers).into_response(),
-            // `Display` is compiled inside serde_json, which makes it the quicker way in a debug build.
             body => (status, headers, [("content-type", "application/json")], body.to_string())
                 .into_response(),
         }

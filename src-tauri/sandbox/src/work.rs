@@ -186,7 +186,9 @@ impl World {
             Stage::RollingBack => {
                 json::set(&mut group.json, "status", work.before["status"].clone());
                 self.report(group, &work, Event::Failed(&failure));
-                return true;
+                let is_kept =
+                    self.home(&group.id).is_some_and(|home| home.cloud().keeps_failed_creation());
+                return work.kind != Kind::Create || is_kept;
             }
             Stage::Settling => {
                 json::set(&mut group.json, "status", work.before["status"].clone());

@@ -204,6 +204,10 @@ impl Cloud for Selectel {
         )
     }
 
+    fn keeps_failed_creation(&self) -> bool {
+        true
+    }
+
     fn zones(&self, group: &Value) -> Vec<String> {
         vec![text(&group["availability_zone"]).to_owned()]
     }

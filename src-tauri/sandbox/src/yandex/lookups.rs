@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Tenant, denied, invalid, paging::Page, unknown_call};
 use crate::{
     ids,
-    wire::{Answer, Call},
+    wire::{Answer, Call, Reply},
     world::World,
 };
 
@@ -67,9 +67,7 @@ pub fn serve(world: &World, tenant: &Tenant, call: &Call, path: &[&str]) -> Answ
             require_own(call, "cloudId", tenant.cloud)?;
             page(&["cloudId"])?.fixed("folders", [folder])
         }
-        ["resource-manager", "v1", "folders", id] if *id == tenant.folder => {
-            crate::wire::Reply::ok(folder)
-        }
+        ["resource-manager", "v1", "folders", id] if *id == tenant.folder => Reply::ok(folder),
         ["resource-manager", "v1", "folders", _] => return Err(denied()),
         ["compute", "v1", "zones"] => page(&[])?.fixed(
             "zones",

@@ -238,6 +238,10 @@ impl Cloud for Yandex {
             .collect()
     }
 
+    fn keeps_failed_creation(&self) -> bool {
+        false
+    }
+
     fn fixed_size(&self, group: &Value) -> Option<usize> {
         let fixed = at(group, "scalePolicy.fixedScale").as_object()?;
         fixed.get("size").map_or(Some(0), whole)?.try_into().ok()
