@@ -1,6 +1,8 @@
 //! Yandex Cloud: IAM, Resource Manager, Managed Service for Kubernetes and the lookups beside it.
 
+mod defaults;
 mod fleet;
+mod generated;
 mod iam;
 mod lookups;
 mod paging;
@@ -8,6 +10,7 @@ mod reads;
 mod rules;
 mod schema;
 mod shapes;
+mod sketch;
 mod writes;
 
 use std::ops::Range;
@@ -178,11 +181,11 @@ impl Cloud for Yandex {
     }
 
     fn generate_cluster(&self, world: &mut World, account: &str, serials: Range<usize>) -> Cluster {
-        fleet::generate_cluster(world, tenant(account).unwrap_or(&PROD), serials)
+        generated::new_cluster(world, tenant(account).unwrap_or(&PROD), serials)
     }
 
     fn generate_group(&self, cluster: &Cluster, id: &str) -> Group {
-        fleet::generate_group(cluster, id)
+        generated::group(cluster, id)
     }
 
     fn serve(&self, world: &mut World, call: &Call) -> Option<Reply> {
