@@ -1,1 +1,69 @@
-fn main() {}
+//! The desktop app: a window on the engine.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod workspace;
+
+use clap::Parser;
+use std::{error::Error, path::PathBuf, process::ExitCode};
+use tauri::{Manager, RunEvent};
+use tracing_subscriber::EnvFilter;
+use workspace::Workspace;
+
+/// Manage node groups across clouds.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// Where accounts, drafts, runs and the cache are kept
+    #[arg(long, env = "NODEYARD_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+
+    /// Open the simulated fleet, whose data never mixes with real accounts
+    #[arg(long)]
+    sandbox: bool,
+
+    /// Write the UI's TypeScript bindings to FILE and exit
+    #[arg(long, value_name = "FILE", hide = true)]
+    write_bindings: Option<PathBuf>,
+}
+
+fn main() -> ExitCode {
+    let filter = EnvFilter::try_from_env("NODEYARD_LOG").unwrap_or_else(|_| "warn".into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).init();
+    match run(Arguments::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("nodeyard: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
+    let bindings = commands::bindings();
+    if let Some(path) = arguments.write_bindings {
+        return Ok(bindings.export(specta_typescript::Typescript::default(), path)?);
+    }
+    let data_dir = arguments.data_dir.map_or_else(nodeyard_engine::default_data_dir, Ok)?;
+    let workspace = Workspace::new(data_dir, arguments.sandbox);
+    // The fleet loads while the web view starts.
+    tauri::async_runtime::spawn(workspace.clone().warm_up());
+
+    let app = tauri::Builder::default()
+        .plugin(tauri_plugin_dialog::init())
+        .manage(workspace.clone())
+        .invoke_handler(bindings.invoke_handler())
+        .setup(move |app| {
+            bindings.mount_events(app);
+            tauri::async_runtime::spawn(workspace.announce_changes(app.handle().clone()));
+            Ok(())
+        })
+        .build(tauri::generate_context!())?;
+    app.run(|app, event| {
+        if let RunEvent::Exit = event {
+            tauri::async_runtime::block_on(app.state::<Workspace>().close());
+        }
+    });
+    Ok(())
+}

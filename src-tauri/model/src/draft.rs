@@ -39,8 +39,13 @@ impl Draft {
     /// Records that a field which was shown as `seen` should be `wanted`. Only the parts that
     /// differ are touched, and a part put back as it was stops being an edit.
     pub fn change(&mut self, field: &str, seen: Option<&Value>, wanted: Option<&Value>) {
-        for edit in diff_field(field, seen, wanted) {
-            match self.edits.iter_mut().find(|earlier| earlier.is_at(field, &edit.key)) {
+        self.extend(diff_field(field, seen, wanted));
+    }
+
+    /// Adds later edits. One of a part that is already edited keeps the earlier starting point.
+    pub fn extend(&mut self, edits: impl IntoIterator<Item = Edit>) {
+        for edit in edits {
+            match self.edits.iter_mut().find(|earlier| earlier.is_at(&edit.field, &edit.key)) {
                 Some(earlier) => earlier.to = edit.to,
                 None => self.edits.push(edit),
             }

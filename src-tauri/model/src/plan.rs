@@ -170,12 +170,12 @@ impl Plan {
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
         self.lanes().flat_map(|lane| &lane.steps)
     }
+}
 
+impl Subject {
     /// The checks that keep the plan from running.
-    pub fn blockers(&self) -> impl Iterator<Item = (&Subject, &Check)> {
-        let checks =
-            self.subjects.iter().flat_map(|it| it.checks.iter().map(move |check| (it, check)));
-        checks.filter(|(_, check)| check.verdict == Verdict::Blocked)
+    pub fn blockers(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| check.verdict == Verdict::Blocked)
     }
 }
 

@@ -85,7 +85,9 @@ impl<'a> Proposal<'a> {
 
     /// These edits and those that they imply.
     pub fn complete(rules: &'a dyn Rules, context: &'a Context, edits: &[Edit]) -> Self {
-        let implied = rules.implied(&Proposal::new(rules, context, edits));
+        let mut implied = rules.implied(&Proposal::new(rules, context, edits));
+        // What the user set is corrected by an error, never behind their back.
+        implied.retain(|it| !edits.iter().any(|edit| edit.is_at(&it.field, &it.key)));
         Proposal::new(rules, context, &[edits, &implied].concat())
     }
 

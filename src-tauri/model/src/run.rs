@@ -2,9 +2,10 @@
 //! and a step's state is its latest entry.
 
 use crate::{
-    Ref, Request, Time,
-    draft::Conflict,
-    plan::{Plan, StepId, Target},
+    Context, Edit, Proposal, Ref, Request, Rules, Time,
+    change::{self, Assessment},
+    draft::{self, Conflict},
+    plan::{Intent, Plan, Step, StepId, Target},
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -83,6 +84,10 @@ pub enum Question {
         reviewed: String,
         now: String,
     },
+    /// Other changes have made the edited values invalid.
+    NoLongerValid {
+        errors: Vec<String>,
+    },
     /// The name now belongs to another resource.
     Replaced,
     /// Nodeyard slept or restarted before it sent a destructive step.
@@ -104,7 +109,7 @@ pub enum RunState {
     Done,
 }
 
-static UNTOUCHED: StepState = StepState::Pending { waiting: None };
+pub static UNTOUCHED: StepState = StepState::Pending { waiting: None };
 
 impl Question {
     pub fn explain(&self) -> String {
@@ -118,6 +123,9 @@ impl Question {
             }
             Question::ImpactGrew { reviewed, now } => {
                 format!("The impact has grown. Reviewed: {reviewed} Now: {now} Nothing was sent.")
+            }
+            Question::NoLongerValid { errors } => {
+                format!("The group changed after your review. {} Nothing was sent.", errors.join(" "))
             }
             Question::Replaced => {
                 "The group that you reviewed is gone, and its name now belongs to another. Nothing was sent.".into()
@@ -178,6 +186,40 @@ impl StepState {
 impl RunState {
     pub fn is_over(self) -> bool {
         self >= RunState::Failed
+    }
+}
+
+impl Step {
+    /// The edits that this step's write makes.
+    pub fn edits(&self) -> &[Edit] {
+        let Intent::Update { edits } = &self.intent;
+        edits
+    }
+
+    /// Lays the step over a fresh reading. It may go ahead only if it still does what was reviewed.
+    pub fn rebase<'a>(
+        &self,
+        rules: &'a dyn Rules,
+        context: &'a Context,
+        id: &str,
+    ) -> Result<Proposal<'a>, Question> {
+        if context.resource.id != id {
+            return Err(Question::Replaced);
+        }
+        let proposal = Proposal::new(rules, context, self.edits());
+        let conflicts = draft::conflicts(proposal.fields, &context.resource.values, self.edits());
+        let Assessment { errors, impact, .. } = change::assess(rules, &proposal);
+        if !conflicts.is_empty() {
+            Err(Question::Conflict { conflicts })
+        } else if !errors.is_empty() {
+            Err(Question::NoLongerValid {
+                errors: errors.into_iter().map(|it| it.message).collect(),
+            })
+        } else if impact.exceeds(&self.impact) {
+            Err(Question::ImpactGrew { reviewed: self.impact.headline(), now: impact.headline() })
+        } else {
+            Ok(proposal)
+        }
     }
 }
 

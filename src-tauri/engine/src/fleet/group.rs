@@ -1,0 +1,134 @@
+//! One group in full: its settings, nodes, history and the cloud's own JSON.
+
+use super::Happened;
+use crate::{Code, Engine, Error, Result, provider, store::Record};
+use nodeyard_model::{
+    Context, Field, Kind, Node, Proposal, Ref, Resource, Section, Time, Value,
+    change::{self, Change},
+    field,
+    row::Row,
+};
+use secrecy::ExposeSecret;
+use serde::Serialize;
+use specta::Type;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct GroupView {
+    pub row: Row,
+    pub sections: Vec<DetailSection>,
+    /// None while unknown.
+    pub nodes: Option<Vec<Node>>,
+    /// Why the latest try at reading the nodes failed.
+    pub nodes_problem: Option<String>,
+    /// The cloud's own document, with sensitive values cut out.
+    pub json: String,
+    /// How many changes its draft holds.
+    pub drafted: u32,
+    pub read_only: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+pub struct DetailSection {
+    pub section: Section,
+    pub label: &'static str,
+    pub details: Vec<Detail>,
+}
+
+/// A setting that has a value.
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Detail {
+    pub field: Field,
+    pub value: Value,
+    pub text: String,
+    /// The setting is the cluster's, and holds for all its groups.
+    pub of_cluster: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+pub struct HistoryEntry {
+    /// When Nodeyard saw it, which may be later than when it happened.
+    pub at: Time,
+    pub happened: Happened,
+    pub changes: Vec<Change>,
+}
+
+impl Engine {
+    pub fn group(&self, reference: &Ref) -> Result<GroupView> {
+        let context = self.cached_context(reference)?;
+        self.loops.attention.open(reference);
+        let rules = provider(reference.provider())?;
+        let edits = self.store.draft(reference)?.map(|draft| draft.value.edits).unwrap_or_default();
+        let drafted = Proposal::complete(rules, &context, &edits);
+        Ok(GroupView {
+            row: self.row(reference)?,
+            sections: sections(&context)?,
+            nodes: context.nodes().map(Vec::from),
+            nodes_problem: self.loops.attention.failure(reference),
+            json: format!("{:#}", context.resource.raw),
+            drafted: change::describe(drafted.fields, &context.resource.values, &drafted.after)
+                .len() as u32,
+            read_only: self.store.account(reference.account())?.settings.read_only,
+        })
+    }
+
+    pub(crate) fn row(&self, reference: &Ref) -> Result<Row> {
+        let row =
+            self.with_index(|index| index.get(reference).map(|entry| index.stamped(entry)))?;
+        row.ok_or_else(|| Error::new(Code::NotFound, "This group is no longer in the fleet."))
+    }
+
+    /// Newest first.
+    pub fn history(&self, reference: &Ref) -> Result<Vec<HistoryEntry>> {
+        let fields = provider(reference.provider())?.fields(reference.kind());
+        let entry = |Record { at, happened, before, after, .. }| {
+            let changes = match happened {
+                Happened::Changed => change::describe(fields, &before, &after),
+                Happened::Appeared | Happened::Deleted => vec![],
+            };
+            HistoryEntry { at, happened, changes }
+        };
+        Ok(self.store.history(reference)?.into_iter().map(entry).collect())
+    }
+
+    /// A sensitive value, which is never stored and so comes straight from the cloud.
+    pub async fn reveal(&self, reference: &Ref, field: &str) -> Result<String> {
+        let connection = self.connection(reference.account()).await?;
+        let secret = connection.session(reference.provider()).reveal(reference, field).await?;
+        Ok(secret.expose_secret().into())
+    }
+}
+
+fn sections(context: &Context) -> Result<Vec<DetailSection>> {
+    let rules = provider(context.resource.reference.provider())?;
+    let unedited = Proposal::new(rules, context, &[]);
+    let own = unedited.fields.iter().filter(|field| !rules.advise(field, &unedited).hidden);
+    let of_cluster = rules
+        .fields(Kind::Cluster)
+        .iter()
+        .filter(|it| it.id != field::id::NAME && field::find(unedited.fields, it.id).is_none());
+    let detail = |field: &Field, resource: &Resource| {
+        let value = resource.value(field.id)?;
+        let of_cluster = resource.reference.kind() == Kind::Cluster;
+        Some(Detail {
+            field: field.clone(),
+            value: value.clone(),
+            text: field.show(Some(value)),
+            of_cluster,
+        })
+    };
+
+    let mut sections = BTreeMap::<Section, Vec<Detail>>::new();
+    let own = own.filter_map(|field| detail(field, &context.resource));
+    for detail in own.chain(of_cluster.filter_map(|field| detail(field, context.cluster()?))) {
+        sections.entry(detail.field.section).or_default().push(detail);
+    }
+    let section = |(section, details): (Section, _)| DetailSection {
+        section,
+        label: section.label(),
+        details,
+    };
+    Ok(sections.into_iter().map(section).collect())
+}

@@ -1,0 +1,193 @@
+//! Carrying out plans. One loop starts runs and resumes them: it only ever asks the journal where a
+//! step stands and takes it one state further, so a restart is not a special case.
+
+mod view;
+mod write;
+
+pub use view::{LaneView, Phase, PhaseState, RunSummary, RunView, StepView};
+
+use crate::{Code, Engine, Error, Result, Topic, store::Lock};
+use futures::{StreamExt, TryStreamExt, stream};
+use nodeyard_model::{
+    Draft, Ref,
+    plan::{Lane, Plan, StepId},
+    run::{Question, Run, RunId, StepState},
+};
+use parking_lot::Mutex;
+use serde::Deserialize;
+use specta::Type;
+use std::{collections::HashMap, sync::Arc};
+
+const LANES_AT_ONCE: usize = 8;
+
+/// The runs that this process drives, each with what is holding up its steps.
+#[derive(Default)]
+pub(crate) struct Drivers(Mutex<HashMap<RunId, HashMap<StepId, Error>>>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum Decision {
+    /// Skips every step that is not under way in the cloud.
+    Stop,
+    /// Also gives up on those that are. The cloud carries on with them.
+    StopWatching,
+    /// Looks once more for a write whose outcome is unknown.
+    CheckAgain,
+}
+
+/// Whether the user is still there: a run that was reviewed by this process, or one left behind.
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Reviewed,
+    Resumed,
+}
+
+impl Engine {
+    pub(crate) fn start_run(self: &Arc<Self>, plan: &Plan, reason: Option<&str>) -> Result<RunId> {
+        let (id, ownership) = self.store.create_run(plan, reason)?;
+        self.drive(id, ownership, Origin::Reviewed);
+        Ok(id)
+    }
+
+    /// Takes over every run that can go on and has no owner, and returns their ids.
+    pub fn resume_runs(self: &Arc<Self>) -> Result<Vec<RunId>> {
+        self.watch_for_sleep();
+        let mut resumed = vec![];
+        for run in self.store.unfinished_runs()?.into_iter().rev().filter(can_go_on) {
+            if let Some(ownership) = self.store.try_own(run.id)? {
+                self.drive(run.id, ownership, Origin::Resumed);
+                resumed.push(run.id);
+            }
+        }
+        Ok(resumed)
+    }
+
+    pub fn decide(self: &Arc<Self>, id: RunId, decision: Decision) -> Result<()> {
+        let run = self.store.run(id)?;
+        let skipped = |why: String| Some(StepState::Skipped { why });
+        let next = |state: &StepState| match (decision, state) {
+            (
+                Decision::CheckAgain,
+                StepState::NeedsDecision { question: Question::OutcomeUnknown { attempt } },
+            ) => Some(StepState::Sending { attempt: attempt.clone() }),
+            (Decision::CheckAgain, _) => None,
+            (_, StepState::NeedsDecision { question }) => skipped(question.explain()),
+            (_, StepState::Pending { .. }) => skipped("Stopped before it was sent.".into()),
+            (Decision::StopWatching, _) => {
+                skipped("Nodeyard stopped watching. The cloud may still carry it out.".into())
+            }
+            (Decision::Stop, _) => None,
+        };
+        if self.store.advance_each(id, run.plan.steps().map(|step| step.id), next)? == 0 {
+            let message = format!("Run {id} has no step that this applies to. Nothing changed.");
+            return Err(Error::new(Code::Conflict, message));
+        }
+        if decision == Decision::CheckAgain {
+            self.resume_runs()?;
+        }
+        Ok(())
+    }
+
+    /// Stops what a run has not sent, and puts the edits that it did not make back into drafts, to
+    /// be reviewed again. Returns the groups concerned.
+    pub fn redraft(self: &Arc<Self>, id: RunId) -> Result<Vec<Ref>> {
+        let run = self.store.run(id)?;
+        let states = run.states();
+        let mut groups = vec![];
+        for lane in run.plan.lanes().filter(|lane| view::can_redraft(lane, &states)) {
+            let subject = &run.plan.subjects[lane.subject as usize];
+            let unmade = lane
+                .steps
+                .iter()
+                .filter(|it| !matches!(states[it.id as usize], StepState::Done { .. }));
+            let (reference, base) = (subject.reference.clone(), Some(subject.id.clone()));
+            let mut draft = Draft { subject: reference.clone(), base, edits: vec![] };
+            // What the user has drafted since then comes last, and so wins.
+            let since = self.store.draft(&reference)?.map(|it| it.value.edits).unwrap_or_default();
+            draft.extend(unmade.flat_map(|step| step.edits()).chain(&since).cloned());
+            self.store.save_draft(&draft)?;
+            groups.push(reference);
+        }
+        match self.decide(id, Decision::Stop) {
+            Err(error) if error.code != Code::Conflict => Err(error),
+            _ => Ok(groups),
+        }
+    }
+
+    fn drive(self: &Arc<Self>, id: RunId, ownership: Lock, origin: Origin) {
+        self.drivers.0.lock().insert(id, HashMap::new());
+        let engine = self.clone();
+        self.spawn(async move {
+            if let Err(error) = engine.drive_stages(id, origin).await {
+                tracing::error!(run = id, %error, "the run is on hold");
+            }
+            engine.drivers.0.lock().remove(&id);
+            drop(ownership);
+            engine.store.announce(Topic::Runs);
+        });
+    }
+
+    async fn drive_stages(&self, id: RunId, origin: Origin) -> Result<()> {
+        let run = self.store.run(id)?;
+        for stage in &run.plan.stages {
+            let lanes: Vec<_> =
+                stage.lanes.iter().map(|lane| self.drive_lane(&run, lane, origin)).collect();
+            let done: Vec<bool> =
+                stream::iter(lanes).buffer_unordered(LANES_AT_ONCE).try_collect().await?;
+            if done.contains(&false) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether every step of the lane is done.
+    async fn drive_lane(&self, run: &Run, lane: &Lane, origin: Origin) -> Result<bool> {
+        for step in &lane.steps {
+            match write::carry_out(self, run, step, origin).await? {
+                StepState::Done { .. } => continue,
+                StepState::NeedsDecision { .. } => {}
+                // The first failure halts everything that has not started.
+                _ => {
+                    let why = "Not sent, because another step did not succeed.";
+                    let halt = |state: &StepState| {
+                        matches!(state, StepState::Pending { .. })
+                            .then(|| StepState::Skipped { why: why.into() })
+                    };
+                    self.store.advance_each(run.id, run.plan.steps().map(|it| it.id), halt)?;
+                }
+            }
+            return Ok(false);
+        }
+        Ok(true)
+    }
+}
+
+/// Whether a driver would find anything to do, rather than only questions for the user.
+fn can_go_on(run: &Run) -> bool {
+    let states = run.states();
+    let next = |lane: &Lane| {
+        lane.steps.iter().map(|step| states[step.id as usize]).find(|state| !state.is_over())
+    };
+    let current =
+        run.plan.stages.iter().find(|stage| stage.lanes.iter().any(|it| next(it).is_some()));
+    let mut waiting = current.into_iter().flat_map(|stage| &stage.lanes).filter_map(next);
+    waiting.any(|state| !matches!(state, StepState::NeedsDecision { .. }))
+}
+
+impl Drivers {
+    fn set_trouble(&self, run: RunId, step: StepId, trouble: Option<Error>) -> bool {
+        let mut drivers = self.0.lock();
+        let Some(troubles) = drivers.get_mut(&run) else { return false };
+        let before = match trouble.clone() {
+            Some(error) => troubles.insert(step, error),
+            None => troubles.remove(&step),
+        };
+        before != trouble
+    }
+
+    /// None unless this process drives the run.
+    fn troubles(&self, run: RunId) -> Option<HashMap<StepId, Error>> {
+        self.0.lock().get(&run).cloned()
+    }
+}

@@ -1,0 +1,262 @@
+//! Runs as the fronts show them.
+
+use crate::{Engine, Error, Result};
+use nodeyard_model::{
+    NodeState, Ref, Request, Time, node,
+    plan::{Lane, Plan, Step, StepId},
+    run::{Entry, Question, Run, RunId, RunState, StepState},
+    timeline::Timeline,
+    words,
+};
+use serde::Serialize;
+use specta::Type;
+
+const RUNS_LISTED: u32 = 200;
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RunSummary {
+    pub id: RunId,
+    pub title: String,
+    /// The group's name, or how many groups there are.
+    pub subject: String,
+    pub state: RunState,
+    /// Why it waits, failed, stopped or needs a decision.
+    pub note: Option<String>,
+    pub reason: Option<String>,
+    pub started_at: Time,
+    pub ended_at: Option<Time>,
+    /// Whether any of its requests has, or may have, reached the cloud.
+    pub sent: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct RunView {
+    pub summary: RunSummary,
+    pub plan: Plan,
+    pub lanes: Vec<LaneView>,
+    /// Whether this process is carrying the run on.
+    pub driven: bool,
+    /// Some step is not under way in the cloud, and can be skipped.
+    pub can_stop: bool,
+    /// Some step is under way in the cloud.
+    pub in_flight: bool,
+    /// Some edits were not made, and can go back into a draft.
+    pub can_redraft: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+pub struct LaneView {
+    /// Index into the plan's subjects.
+    pub subject: u32,
+    /// Where the nodes stand: "5 of 6 nodes ready; 4 wait for their turn."
+    pub progress: Option<String>,
+    /// The cloud's word on a node that is in trouble.
+    pub stall: Option<String>,
+    pub steps: Vec<StepView>,
+    pub timeline: Timeline,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct StepView {
+    pub id: StepId,
+    pub title: String,
+    pub state: RunState,
+    pub note: Option<String>,
+    /// What keeps Nodeyard from going on just now, such as being offline. It keeps trying.
+    pub trouble: Option<Error>,
+    pub question: Option<Question>,
+    pub phases: Vec<Phase>,
+    /// As it was sent.
+    pub request: Option<Request>,
+    pub operation: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Phase {
+    pub label: &'static str,
+    pub state: PhaseState,
+    pub started_at: Option<Time>,
+    pub ended_at: Option<Time>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum PhaseState {
+    Ahead,
+    Current,
+    Done,
+    /// The step failed, stopped or needs a decision here.
+    Halted,
+}
+
+impl Engine {
+    /// Newest first: of one group, or of the whole fleet.
+    pub fn runs(&self, group: Option<&Ref>) -> Result<Vec<RunSummary>> {
+        let runs = match group {
+            Some(group) => self.store.runs_of(group, RUNS_LISTED)?,
+            None => self.store.recent_runs(RUNS_LISTED)?,
+        };
+        Ok(runs.iter().map(RunSummary::of).collect())
+    }
+
+    pub fn unfinished_runs(&self) -> Result<Vec<RunSummary>> {
+        Ok(self.store.unfinished_runs()?.iter().map(RunSummary::of).collect())
+    }
+
+    pub fn run(&self, id: RunId) -> Result<RunView> {
+        // Asked first: a run that is not driven by now has its last entry in the journal.
+        let troubles = self.drivers.troubles(id);
+        let run = self.store.run(id)?;
+        let states = run.states();
+        let mut lanes = vec![];
+        for lane in run.plan.lanes() {
+            let subject = &run.plan.subjects[lane.subject as usize];
+            let timeline = self.store.timeline(id, &subject.reference)?;
+            let step = |step: &Step| {
+                let trouble = troubles.as_ref().and_then(|it| it.get(&step.id)).cloned();
+                StepView::of(&run, step, states[step.id as usize], trouble)
+            };
+            lanes.push(LaneView {
+                subject: lane.subject,
+                progress: progress(&timeline, subject.assessment.impact.after.nodes),
+                stall: stall(&timeline),
+                steps: lane.steps.iter().map(step).collect(),
+                timeline,
+            });
+        }
+        Ok(RunView {
+            summary: RunSummary::of(&run),
+            lanes,
+            driven: troubles.is_some(),
+            can_stop: states.iter().any(|state| !state.is_over() && !state.is_in_flight()),
+            in_flight: states.iter().any(|state| state.is_in_flight()),
+            can_redraft: run.plan.lanes().any(|lane| can_redraft(lane, &states)),
+            plan: run.plan.clone(),
+        })
+    }
+}
+
+pub(super) fn can_redraft(lane: &Lane, states: &[&StepState]) -> bool {
+    let halted = [RunState::NeedsDecision, RunState::Failed, RunState::Stopped];
+    lane.steps.iter().any(|step| halted.contains(&states[step.id as usize].run_state()))
+}
+
+impl RunSummary {
+    fn of(run: &Run) -> RunSummary {
+        let lanes: Vec<_> = run.plan.lanes().collect();
+        let states = run.states();
+        let notable = states.iter().filter(|state| state.run_state() == run.state());
+        RunSummary {
+            id: run.id,
+            title: run.plan.title.clone(),
+            subject: match lanes.as_slice() {
+                [only] => run.plan.subjects[only.subject as usize].name.clone(),
+                several => words::count(several.len(), "group"),
+            },
+            state: run.state(),
+            note: notable.clone().find_map(|state| state.note()),
+            reason: run.reason.clone(),
+            started_at: run.started_at,
+            ended_at: run.ended_at(),
+            sent: run
+                .plan
+                .steps()
+                .any(|step| last_try(run, step).iter().any(|it| it.state.is_in_flight())),
+        }
+    }
+}
+
+/// The step's entries since it was last pending: an earlier try certainly changed nothing.
+fn last_try<'a>(run: &'a Run, step: &Step) -> Vec<&'a Entry> {
+    let entries = run.journal.iter().rev().filter(|entry| entry.step == step.id);
+    let mut entries: Vec<_> =
+        entries.take_while(|it| !matches!(it.state, StepState::Pending { .. })).collect();
+    entries.reverse();
+    entries
+}
+
+impl StepView {
+    fn of(run: &Run, step: &Step, state: &StepState, trouble: Option<Error>) -> StepView {
+        let entries = last_try(run, step);
+        let attempt = entries.iter().find_map(|entry| entry.state.attempt());
+        let needless = attempt.is_none() && state.run_state() == RunState::Done;
+        StepView {
+            id: step.id,
+            title: step.title.clone(),
+            state: state.run_state(),
+            note: state
+                .note()
+                .or(needless.then(|| "It already read as asked, so nothing was sent.".into())),
+            trouble: trouble.filter(|_| !state.is_over()),
+            question: match state {
+                StepState::NeedsDecision { question } => Some(question.clone()),
+                _ => None,
+            },
+            phases: phases(run, state, &entries),
+            request: attempt.map(|attempt| attempt.request.clone()),
+            operation: entries.iter().find_map(|entry| match &entry.state {
+                StepState::Accepted { operation, .. } => operation.clone(),
+                _ => None,
+            }),
+        }
+    }
+}
+
+fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
+    let first =
+        |is: fn(&StepState) -> bool| entries.iter().find(|it| is(&it.state)).map(|it| it.at);
+    let starts = [
+        ("Re-read the group", Some(run.started_at)),
+        ("Send the request", first(|it| matches!(it, StepState::Sending { .. }))),
+        ("Wait for the cloud", first(|it| matches!(it, StepState::Accepted { .. }))),
+        (
+            "Read back and compare",
+            first(|it| matches!(it, StepState::Accepted { ended: true, .. })),
+        ),
+    ];
+    let last = match state.run_state() {
+        RunState::Running | RunState::Waiting => PhaseState::Current,
+        RunState::Done => PhaseState::Done,
+        _ => PhaseState::Halted,
+    };
+    let stopped_at = entries.last().filter(|_| last != PhaseState::Current).map(|entry| entry.at);
+    let phase = |(index, (label, started_at)): (usize, (&'static str, Option<Time>))| {
+        let (state, ended_at) =
+            match (started_at, starts.get(index + 1).and_then(|(_, next)| *next)) {
+                (None, _) => (PhaseState::Ahead, None),
+                (Some(_), None) => (last, stopped_at),
+                (Some(_), next) => (PhaseState::Done, next),
+            };
+        Phase { label, state, started_at, ended_at }
+    };
+    starts.into_iter().enumerate().map(phase).collect()
+}
+
+fn progress(timeline: &Timeline, wanted: Option<u32>) -> Option<String> {
+    timeline.seen_at?;
+    let nodes: Vec<_> = timeline.present().cloned().collect();
+    let wanted = wanted.unwrap_or(nodes.len() as u32);
+    let mut told = match node::ready(&nodes) {
+        Some(ready) if ready > wanted => {
+            format!("{} ready, {wanted} wanted", words::count(ready, "node"))
+        }
+        Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
+        None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
+    };
+    let outdated = nodes.iter().filter(|node| node.state == NodeState::Outdated).count();
+    if outdated > 0 {
+        told += &format!("; {outdated} still to update");
+    }
+    Some(told + ".")
+}
+
+fn stall(timeline: &Timeline) -> Option<String> {
+    let broken = timeline.present().filter(|node| node.state == NodeState::NotReady);
+    broken.into_iter().find_map(|node| {
+        Some(format!("{}: {}", node.name.as_ref().unwrap_or(&node.id), node.message.as_ref()?))
+    })
+}

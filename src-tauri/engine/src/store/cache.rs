@@ -1,0 +1,94 @@
+//! Reading the cache.
+
+use super::{Columns, Json, Micros, Store, all, first};
+use crate::{Result, Topic};
+use nodeyard_model::{Aged, Choice, Context, Ref, ScopeRef, Time, row::Row};
+use rusqlite::{Connection, params};
+use std::collections::HashMap;
+
+/// A resource as the fleet's index needs it.
+pub struct Cached {
+    pub reference: Ref,
+    pub revision: i64,
+    /// None once it is gone.
+    pub row: Option<Row>,
+    pub read_at: Time,
+    pub missed: bool,
+    pub nodes_at: Option<Time>,
+}
+
+/// When a resource was last confirmed: by a reading of its own, or by a listing that did not miss it.
+pub fn confirmed_at(read_at: Time, missed: bool, listed_at: Option<Time>) -> Time {
+    listed_at.filter(|_| !missed).map_or(read_at, |listed_at| listed_at.max(read_at))
+}
+
+impl Cached {
+    pub fn confirmed_at(&self, listed_at: Option<Time>) -> Time {
+        confirmed_at(self.read_at, self.missed, listed_at)
+    }
+}
+
+impl Store {
+    pub fn written_since(&self, revision: i64) -> Result<Vec<Cached>> {
+        let sql = "SELECT ref, revision, row, read_at, missed, nodes_at FROM resources WHERE revision > ?";
+        all(&self.cache.lock(), sql, [revision], |row| {
+            Ok(Cached {
+                reference: row.get::<_, String>("ref")?.into(),
+                revision: row.get("revision")?,
+                row: row.json_or_null("row")?,
+                read_at: row.time("read_at")?,
+                missed: row.get("missed")?,
+                nodes_at: row.time_or_null("nodes_at")?,
+            })
+        })
+    }
+
+    pub fn group_counts(&self) -> Result<HashMap<ScopeRef, u32>> {
+        // '0' follows '/', so this is every reference that starts with "scope/group/".
+        let sql = "SELECT scope, (
+                SELECT count(digest) FROM resources WHERE scope = scopes.scope
+                AND ref > scopes.scope || '/group/' AND ref < scopes.scope || '/group0'
+            ) FROM scopes";
+        let read = |row: &rusqlite::Row| Ok((row.get::<_, String>(0)?.into(), row.get(1)?));
+        Ok(all(&self.cache.lock(), sql, [], read)?.into_iter().collect())
+    }
+
+    /// All that is cached about a resource.
+    pub fn context(&self, reference: &Ref) -> Result<Option<Context>> {
+        let db = self.cache.lock();
+        let Some(mut context) = alone(&db, reference)? else { return Ok(None) };
+        if let Some(cluster) = &context.resource.cluster {
+            context.cluster =
+                alone(&db, cluster)?.map(|it| Aged { value: it.resource, at: it.read_at });
+        }
+        let sql = "SELECT * FROM lookups WHERE scope = ?";
+        context.lookups.extend(all(&db, sql, [reference.scope().as_str()], |row| {
+            Ok((row.get("name")?, Aged { value: row.json("choices")?, at: row.time("at")? }))
+        })?);
+        Ok(Some(context))
+    }
+
+    pub fn save_lookup(
+        &self,
+        scope: &ScopeRef,
+        name: &str,
+        found: Aged<Vec<Choice>>,
+    ) -> Result<()> {
+        let values = params![scope.as_str(), name, Json(found.value), Micros(found.at)];
+        self.cache.lock().execute("REPLACE INTO lookups VALUES (?, ?, ?, ?)", values)?;
+        self.announce(Topic::Fleet);
+        Ok(())
+    }
+}
+
+/// The resource and its nodes.
+pub(super) fn alone(db: &Connection, reference: &Ref) -> Result<Option<Context>> {
+    let sql = "SELECT * FROM resources JOIN scopes USING (scope) WHERE ref = ? AND digest NOT NULL";
+    first(db, sql, [reference.as_str()], |row| {
+        let at =
+            confirmed_at(row.time("read_at")?, row.get("missed")?, row.time_or_null("listed_at")?);
+        let nodes_at = row.time_or_null("nodes_at")?.unwrap_or(at);
+        let nodes = row.json_or_null("nodes")?.map(|value| Aged { value, at: nodes_at });
+        Ok(Context { nodes, ..Context::of(row.json("resource")?, at) })
+    })
+}

@@ -1,0 +1,44 @@
+CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+-- Names this folder's key in the OS keyring, so that folders never share one.
+INSERT INTO settings VALUES ('vault', lower(hex(randomblob(8))));
+
+CREATE TABLE accounts (name TEXT PRIMARY KEY, account TEXT NOT NULL, sealed BLOB) STRICT;
+
+CREATE TABLE drafts (ref TEXT PRIMARY KEY, draft TEXT NOT NULL, saved_at INTEGER NOT NULL) STRICT;
+
+-- `before` and `after` hold the values of the fields that changed.
+CREATE TABLE history (
+    id INTEGER PRIMARY KEY,
+    ref TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    happened TEXT NOT NULL,
+    before TEXT NOT NULL,
+    after TEXT NOT NULL
+) STRICT;
+CREATE INDEX history_by_ref ON history (ref);
+
+CREATE TABLE runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    plan TEXT NOT NULL,
+    reason TEXT,
+    started_at INTEGER NOT NULL,
+    open_steps INTEGER NOT NULL
+) STRICT;
+CREATE INDEX unfinished_runs ON runs (id) WHERE open_steps > 0;
+
+CREATE TABLE run_subjects (
+    run INTEGER NOT NULL REFERENCES runs,
+    ref TEXT NOT NULL,
+    timeline TEXT,
+    PRIMARY KEY (ref, run)
+) STRICT;
+
+-- Append-only.
+CREATE TABLE journal (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL REFERENCES runs,
+    step INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    state TEXT NOT NULL
+) STRICT;
+CREATE INDEX journal_by_step ON journal (run, step);

@@ -1,0 +1,156 @@
+//! Runs and their journal. An entry is on disk before the call that appends it returns.
+//!
+//! A step that is over takes no further entry. That one rule lets any process stop a run while
+//! another drives it: either the stop or the "sending" entry gets in first, never both.
+
+use super::{Columns, Json, Lock, Micros, Store, all, first};
+use crate::{Code, Error, Result, Topic};
+use chrono::Utc;
+use nodeyard_model::{
+    Ref,
+    plan::{Plan, StepId},
+    run::{Entry, Run, RunId, StepState, UNTOUCHED},
+    timeline::Timeline,
+};
+use rusqlite::{Connection, params};
+
+impl Store {
+    /// The new run comes already owned, so that no other process can take it for an orphan.
+    pub fn create_run(&self, plan: &Plan, reason: Option<&str>) -> Result<(RunId, Lock)> {
+        let mut db = self.data.lock();
+        let transaction = db.transaction()?;
+        let id = transaction.query_row(
+            "INSERT INTO runs (plan, reason, started_at, open_steps) VALUES (?, ?, ?, ?) RETURNING id",
+            params![Json(plan), reason, Micros(Utc::now()), plan.steps().count() as u32],
+            |row| row.get(0),
+        )?;
+        for lane in plan.lanes() {
+            let subject = plan.subjects[lane.subject as usize].reference.as_str();
+            let sql = "INSERT OR IGNORE INTO run_subjects (run, ref) VALUES (?, ?)";
+            transaction.execute(sql, params![id, subject])?;
+        }
+        let ownership = self.lock(&ownership(id))?;
+        transaction.commit()?;
+        self.announce(Topic::Runs);
+        Ok((id, ownership))
+    }
+
+    /// None while the run has an owner.
+    pub fn try_own(&self, run: RunId) -> Result<Option<Lock>> {
+        self.try_lock(&ownership(run))
+    }
+
+    pub fn run(&self, id: RunId) -> Result<Run> {
+        let missing = || Error::new(Code::Invalid, format!("There is no run {id}."));
+        self.runs_where("id = ?", [id])?.pop().ok_or_else(missing)
+    }
+
+    /// Newest first: every unfinished run, and the latest of the others.
+    pub fn recent_runs(&self, limit: u32) -> Result<Vec<Run>> {
+        self.runs_where(
+            "open_steps > 0 OR id IN (SELECT id FROM runs ORDER BY id DESC LIMIT ?)",
+            [limit],
+        )
+    }
+
+    pub fn unfinished_runs(&self) -> Result<Vec<Run>> {
+        self.runs_where("open_steps > 0", [])
+    }
+
+    pub fn runs_of(&self, subject: &Ref, limit: u32) -> Result<Vec<Run>> {
+        let condition =
+            "id IN (SELECT run FROM run_subjects WHERE ref = ? ORDER BY run DESC LIMIT ?)";
+        self.runs_where(condition, params![subject.as_str(), limit])
+    }
+
+    fn runs_where(&self, condition: &str, parameters: impl rusqlite::Params) -> Result<Vec<Run>> {
+        let db = self.data.lock();
+        let sql = format!("SELECT * FROM runs WHERE {condition} ORDER BY id DESC");
+        let mut runs = all(&db, &sql, parameters, |row| {
+            Ok(Run {
+                id: row.get("id")?,
+                plan: row.json("plan")?,
+                reason: row.get("reason")?,
+                started_at: row.time("started_at")?,
+                journal: vec![],
+            })
+        })?;
+        for run in &mut runs {
+            run.journal =
+                all(&db, "SELECT * FROM journal WHERE run = ? ORDER BY id", [run.id], entry)?;
+        }
+        Ok(runs)
+    }
+
+    /// A step's entries, oldest first.
+    pub fn entries(&self, run: RunId, step: StepId) -> Result<Vec<Entry>> {
+        let sql = "SELECT * FROM journal WHERE run = ? AND step = ? ORDER BY id";
+        all(&self.data.lock(), sql, [run, step], entry)
+    }
+
+    /// Whether the step took the new state.
+    pub fn advance(&self, run: RunId, step: StepId, state: StepState) -> Result<bool> {
+        Ok(self.advance_each(run, [step], |_| Some(state.clone()))? == 1)
+    }
+
+    /// Moves each step that is not over to the state that `next` gives for its current one, all at
+    /// once, and counts those that moved.
+    pub fn advance_each(
+        &self,
+        run: RunId,
+        steps: impl IntoIterator<Item = StepId>,
+        next: impl Fn(&StepState) -> Option<StepState>,
+    ) -> Result<usize> {
+        let mut db = self.data.lock();
+        let transaction = db.transaction()?;
+        let mut moved = 0;
+        for step in steps {
+            let current = state(&transaction, run, step)?;
+            let Some(state) = next(&current).filter(|it| !current.is_over() && *it != current)
+            else {
+                continue;
+            };
+            transaction.execute(
+                "INSERT INTO journal (run, step, at, state) VALUES (?, ?, ?, ?)",
+                params![run, step, Micros(Utc::now()), Json(&state)],
+            )?;
+            if state.is_over() {
+                transaction
+                    .execute("UPDATE runs SET open_steps = open_steps - 1 WHERE id = ?", [run])?;
+            }
+            moved += 1;
+        }
+        transaction.commit()?;
+        if moved > 0 {
+            self.announce(Topic::Runs);
+        }
+        Ok(moved)
+    }
+
+    pub fn timeline(&self, run: RunId, subject: &Ref) -> Result<Timeline> {
+        let sql = "SELECT timeline FROM run_subjects WHERE run = ? AND ref = ?";
+        let read = |row: &rusqlite::Row| row.json_or_null("timeline");
+        let found = first(&self.data.lock(), sql, params![run, subject.as_str()], read)?;
+        Ok(found.flatten().unwrap_or_default())
+    }
+
+    pub fn save_timeline(&self, run: RunId, subject: &Ref, timeline: &Timeline) -> Result<()> {
+        let values = params![run, subject.as_str(), Json(timeline)];
+        self.data.lock().execute("REPLACE INTO run_subjects VALUES (?, ?, ?)", values)?;
+        self.announce(Topic::Runs);
+        Ok(())
+    }
+}
+
+fn ownership(run: RunId) -> String {
+    format!("run {run}")
+}
+
+fn entry(row: &rusqlite::Row) -> rusqlite::Result<Entry> {
+    Ok(Entry { step: row.get("step")?, at: row.time("at")?, state: row.json("state")? })
+}
+
+fn state(db: &Connection, run: RunId, step: StepId) -> Result<StepState> {
+    let sql = "SELECT state FROM journal WHERE run = ? AND step = ? ORDER BY id DESC";
+    Ok(first(db, sql, [run, step], |row| row.json("state"))?.unwrap_or_else(|| UNTOUCHED.clone()))
+}

@@ -1,0 +1,102 @@
+//! Which listings the cache holds, and how each of them last went.
+
+use super::{Columns, Json, Store, all};
+use crate::{Error, Result, Topic};
+use nodeyard_model::{ScopeRef, Time};
+use rusqlite::{Connection, params};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ScopeStatus {
+    pub scope: ScopeRef,
+    /// The id of the folder or project that it is a part of.
+    pub chosen: String,
+    /// When the latest listing that gave anything began.
+    pub listed_at: Option<Time>,
+    pub ever_whole: bool,
+    /// The latest listing gave nothing at all.
+    pub failed: bool,
+    pub problems: Vec<Error>,
+}
+
+/// Stands for a folder or project whose listings are not known yet.
+fn placeholder(account: &str, chosen: &str) -> ScopeRef {
+    ScopeRef::new(account, "", chosen)
+}
+
+impl Store {
+    pub fn scopes(&self) -> Result<Vec<ScopeStatus>> {
+        all(&self.cache.lock(), "SELECT * FROM scopes ORDER BY scope", [], |row| {
+            Ok(ScopeStatus {
+                scope: row.get::<_, String>("scope")?.into(),
+                chosen: row.get("chosen")?,
+                listed_at: row.time_or_null("listed_at")?,
+                ever_whole: row.get("ever_whole")?,
+                failed: row.get("failed")?,
+                problems: row.json("problems")?,
+            })
+        })
+    }
+
+    /// Notes the listings of a folder or project. One that the cloud no longer offers keeps its
+    /// resources, which grow old in plain sight.
+    pub fn set_listings(&self, account: &str, chosen: &str, listings: &[ScopeRef]) -> Result<()> {
+        self.write_scopes(|db| {
+            db.execute(
+                "DELETE FROM scopes WHERE account = ? AND chosen = ?
+                 AND scope NOT IN (SELECT value FROM json_each(?))
+                 AND NOT EXISTS (SELECT 1 FROM resources WHERE scope = scopes.scope AND digest NOT NULL)",
+                params![account, chosen, Json(listings)],
+            )?;
+            listings.iter().try_for_each(|scope| insert(db, scope, chosen))
+        })
+    }
+
+    /// Notes that not even the listings of a folder or project could be learned.
+    pub fn fail_listings(&self, account: &str, chosen: &str, error: &Error) -> Result<()> {
+        const FAIL: &str =
+            "UPDATE scopes SET failed = 1, problems = ? WHERE account = ? AND chosen = ?";
+        self.write_scopes(|db| {
+            let fail = || db.execute(FAIL, params![Json([error]), account, chosen]);
+            if fail()? == 0 {
+                insert(db, &placeholder(account, chosen), chosen)?;
+                fail()?;
+            }
+            Ok(())
+        })
+    }
+
+    pub fn fail_scope(&self, scope: &ScopeRef, error: &Error) -> Result<()> {
+        const FAIL: &str = "UPDATE scopes SET failed = 1, problems = ? WHERE scope = ?";
+        self.write_scopes(|db| db.execute(FAIL, params![Json([error]), scope.as_str()]).map(drop))
+    }
+
+    /// Forgets what is cached of an account, except for these folders or projects.
+    pub fn keep_only(&self, account: &str, chosen: &[&str]) -> Result<()> {
+        const DROPPED: &str = "account = ? AND chosen NOT IN (SELECT value FROM json_each(?))";
+        self.write_scopes(|db| {
+            let forget = format!(
+                "UPDATE resources SET revision = (SELECT max(revision) + 1 FROM resources),
+                    digest = NULL, row = NULL, nodes = NULL, nodes_at = NULL, resource = NULL
+                 WHERE scope IN (SELECT scope FROM scopes WHERE {DROPPED})"
+            );
+            db.execute(&forget, params![account, Json(chosen)])?;
+            let delete = format!("DELETE FROM scopes WHERE {DROPPED}");
+            db.execute(&delete, params![account, Json(chosen)]).map(drop)
+        })
+    }
+
+    fn write_scopes(&self, write: impl FnOnce(&Connection) -> rusqlite::Result<()>) -> Result<()> {
+        let mut db = self.cache.lock();
+        let transaction = db.transaction()?;
+        write(&transaction)?;
+        transaction.commit()?;
+        self.announce(Topic::Accounts);
+        self.announce(Topic::Fleet);
+        Ok(())
+    }
+}
+
+fn insert(db: &Connection, scope: &ScopeRef, chosen: &str) -> rusqlite::Result<()> {
+    let sql = "INSERT OR IGNORE INTO scopes (scope, account, chosen) VALUES (?, ?, ?)";
+    db.execute(sql, [scope.as_str(), scope.account(), chosen]).map(drop)
+}

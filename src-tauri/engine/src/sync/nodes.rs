@@ -1,0 +1,149 @@
+//! Fetching the nodes that listings leave out: what is on screen first, the rest within a budget.
+
+use super::READS_AT_ONCE;
+use crate::{Engine, Result, Topic};
+use chrono::Utc;
+use futures::{StreamExt, stream};
+use nodeyard_model::{Aged, Ref, ScopeRef, State, Time};
+use parking_lot::Mutex;
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
+use tokio::{
+    sync::{Notify, watch},
+    time::{Interval, MissedTickBehavior},
+};
+
+/// An account makes at most one background read in this time.
+const BACKGROUND_SPACING: Duration = Duration::from_millis(100);
+const AFTER_A_FAILURE: Duration = Duration::from_secs(60);
+const LOOK_AGAIN: Duration = Duration::from_secs(3);
+/// Small, so that scrolling soon changes what comes next.
+const BATCH: usize = 12;
+
+/// What the user is looking at, and whose nodes could not be read.
+#[derive(Default)]
+pub struct Attention {
+    shown: watch::Sender<Shown>,
+    failures: Mutex<HashMap<Ref, Aged<String>>>,
+}
+
+#[derive(Clone, Default)]
+struct Shown {
+    rows: HashSet<Ref>,
+    opened: Option<Ref>,
+}
+
+impl Attention {
+    pub fn show_rows(&self, rows: HashSet<Ref>) {
+        self.shown.send_if_modified(|shown| std::mem::replace(&mut shown.rows, rows) != shown.rows);
+    }
+
+    pub fn open(&self, group: &Ref) {
+        self.shown.send_if_modified(|shown| shown.opened.replace(group.clone()) != shown.opened);
+    }
+
+    pub fn failure(&self, group: &Ref) -> Option<String> {
+        self.failures.lock().get(group).map(|failure| failure.value.clone())
+    }
+}
+
+/// How old a group's nodes may get.
+fn shelf_life(on_screen: bool, state: State) -> Duration {
+    Duration::from_secs(match (on_screen, state == State::Changing) {
+        (true, true) => 2,
+        (true, false) | (false, true) => 30,
+        (false, false) => 600,
+    })
+}
+
+impl Engine {
+    pub(super) fn node_budget(&self) -> tokio::sync::Mutex<Interval> {
+        let mut interval = tokio::time::interval(self.clock.scaled(BACKGROUND_SPACING));
+        interval.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        interval.into()
+    }
+
+    pub(super) async fn keep_nodes(
+        &self,
+        scope: &ScopeRef,
+        listed: &Notify,
+        budget: &tokio::sync::Mutex<Interval>,
+    ) {
+        let mut shown = self.loops.attention.shown.subscribe();
+        listed.notified().await;
+        loop {
+            let due = self.due(scope, &shown.borrow_and_update().clone()).unwrap_or_default();
+            if due.is_empty() {
+                tokio::select! {
+                    () = listed.notified() => {}
+                    _ = shown.changed() => {}
+                    () = self.clock.sleep(LOOK_AGAIN) => {}
+                }
+            }
+            let fetch = async |(on_screen, group): (bool, Ref)| {
+                if !on_screen {
+                    budget.lock().await.tick().await;
+                }
+                self.refresh_nodes(&group).await;
+            };
+            stream::iter(due).for_each_concurrent(READS_AT_ONCE, fetch).await;
+        }
+    }
+
+    /// Returns what could not be read.
+    pub(super) async fn read_all_nodes(&self, scope: &ScopeRef) -> Result<Vec<String>> {
+        let mut groups = vec![];
+        self.with_index(|index| {
+            index.each_with_separate_nodes(scope, |row, _| {
+                groups.push((row.name.clone(), row.reference.clone()))
+            });
+        })?;
+        let fetch = async |(name, group): (String, Ref)| {
+            self.refresh_nodes(&group).await.map(|cause| format!("The nodes of {name}: {cause}"))
+        };
+        let outcomes = stream::iter(groups).map(fetch).buffer_unordered(READS_AT_ONCE * 3);
+        Ok(outcomes.filter_map(std::future::ready).collect().await)
+    }
+
+    /// Returns the cause if it fails.
+    async fn refresh_nodes(&self, group: &Ref) -> Option<String> {
+        let read = async { self.read_nodes(&self.cached_context(group)?.resource).await };
+        let cause = read.await.err().map(|error| error.message);
+        let mut failures = self.loops.attention.failures.lock();
+        if let Some(cause) = &cause {
+            failures.insert(group.clone(), Aged { value: cause.clone(), at: Utc::now() });
+            self.store.announce(Topic::Fleet);
+        } else {
+            failures.remove(group);
+        }
+        cause
+    }
+
+    /// The next few groups to fetch, each with whether it is on screen.
+    fn due(&self, scope: &ScopeRef, shown: &Shown) -> Result<Vec<(bool, Ref)>> {
+        let mut due: Vec<(bool, bool, Option<Time>, Ref)> = vec![];
+        self.with_index(|index| {
+            let failures = self.loops.attention.failures.lock();
+            index.each_with_separate_nodes(scope, |row, read_at| {
+                let opened = shown.opened.as_ref() == Some(&row.reference);
+                let on_screen = opened || shown.rows.contains(&row.reference);
+                let old = |life, since: Option<Time>| {
+                    since.is_none_or(|it| self.clock.has_passed(life, it))
+                };
+                if old(shelf_life(on_screen, row.state), read_at)
+                    && old(AFTER_A_FAILURE, failures.get(&row.reference).map(|it| it.at))
+                {
+                    due.push((!opened, !on_screen, read_at, row.reference.clone()));
+                }
+            });
+        })?;
+        if due.len() > BATCH {
+            due.select_nth_unstable(BATCH);
+            due.truncate(BATCH);
+        }
+        due.sort();
+        Ok(due.into_iter().map(|(_, off_screen, _, group)| (!off_screen, group)).collect())
+    }
+}
