@@ -1,0 +1,51 @@
+import { CloudOff, KeyRound, type LucideIcon } from "lucide-react";
+import { toastFailure } from "../backend/client";
+import { type AccountStatus, type AccountView, commands } from "../bindings";
+import { go, prompt } from "../navigation";
+import { Button, Status, type Tone } from "../parts";
+import styles from "./AccountSync.module.css";
+
+type Look = { word: string; tone: Tone; icon?: LucideIcon };
+type Action = { label: string; run: (account: string) => void };
+
+export const ACCOUNT_STATES: Record<AccountStatus, Look> = {
+  loading: { word: "Syncing", tone: "changing" },
+  synced: { word: "Synced", tone: "ready" },
+  partial: { word: "Partly synced", tone: "attention" },
+  denied: { word: "No permission", tone: "failed" },
+  offline: { word: "Offline", tone: "attention", icon: CloudOff },
+  signedOut: { word: "Signed out", tone: "attention", icon: KeyRound },
+};
+
+export function syncNow(account: string) {
+  commands.syncNow(account).catch(toastFailure);
+}
+
+const SEE_WHY: Action = { label: "See why", run: (account) => go({ screen: "accounts", account }) };
+
+export const NEXT_ACTIONS: Partial<Record<AccountStatus, Action>> = {
+  partial: SEE_WHY,
+  denied: SEE_WHY,
+  offline: { label: "Retry", run: syncNow },
+  signedOut: { label: "Sign in", run: (account) => prompt({ type: "signIn", account }) },
+};
+
+export function AccountState({ status }: { status: AccountStatus }) {
+  const { word, ...look } = ACCOUNT_STATES[status];
+  return <Status {...look}>{word}</Status>;
+}
+
+/** An account's status in words, with its one next action. */
+export function AccountSync({ view: { account, status } }: { view: AccountView }) {
+  const action = NEXT_ACTIONS[status];
+  return (
+    <span className={styles.sync}>
+      <AccountState status={status} />
+      {action && (
+        <Button variant="link" onClick={() => action.run(account.name)}>
+          {action.label}
+        </Button>
+      )}
+    </span>
+  );
+}

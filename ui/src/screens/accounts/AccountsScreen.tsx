@@ -1,0 +1,5 @@
+import { ScreenHeader } from "../../parts";
+
+export function AccountsScreen(_: { account?: string }) {
+  return <ScreenHeader title="Accounts" />;
+}

@@ -1,0 +1,5 @@
+import { ScreenHeader } from "../../parts";
+
+export function Welcome() {
+  return <ScreenHeader title="Welcome" />;
+}
