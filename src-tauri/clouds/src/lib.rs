@@ -2,17 +2,26 @@
 //!
 //! Nothing outside this crate knows which provider it is talking to.
 
+mod api;
 mod cloud;
 mod error;
 mod http;
+mod input;
+mod keystone;
+mod planning;
 mod provider;
+mod reading;
+mod selectel;
+mod token;
+mod wire;
+mod yandex;
 
 pub use cloud::{Cloud, CloudInfo, Connection, Login, Offer, ScopeChoice};
 pub use error::{Error, ErrorKind, Result};
 pub use http::Http;
 pub use provider::{Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Sent, Session};
 
-pub static CLOUDS: &[&dyn Cloud] = &[];
+pub static CLOUDS: &[&dyn Cloud] = &[&yandex::Yandex, &selectel::Selectel];
 
 pub fn cloud(id: &str) -> Option<&'static dyn Cloud> {
     CLOUDS.iter().copied().find(|cloud| cloud.info().id == id)

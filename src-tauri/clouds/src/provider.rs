@@ -60,8 +60,12 @@ pub trait Session: Send + Sync {
 
     /// How a write is going. With no operation to follow, it looks for one that is not among the
     /// attempt's earlier ones; that serves clouds that name none, and recovery after a crash.
-    async fn check(&self, resource: &Ref, attempt: &Attempt, operation: Option<&str>)
-    -> Result<Progress>;
+    async fn check(
+        &self,
+        resource: &Ref,
+        attempt: &Attempt,
+        operation: Option<&str>,
+    ) -> Result<Progress>;
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +99,9 @@ impl Gap {
 
 #[derive(Debug)]
 pub enum Sent {
-    Accepted { operation: Option<String> },
+    Accepted {
+        operation: Option<String>,
+    },
     /// Certainly not carried out, and trying again would not help.
     Refused(Error),
     /// Certainly not carried out, but it can be later: the cloud is busy, throttling, unreachable

@@ -1,3 +1,4 @@
 //! Pure readers and writers of the files that users bring and take.
 
+pub mod openrc;
 pub mod text;

@@ -1,0 +1,107 @@
+//! A whole reply, and what to call it when it is not the JSON that was expected.
+
+use super::{Call, Failure, address};
+use crate::{Error, ErrorKind, Result, wire};
+use chrono::{DateTime, Utc};
+use nodeyard_model::Time;
+use regex_lite::Regex;
+use reqwest::{Response, StatusCode, header::HeaderMap};
+use serde::de::DeserializeOwned;
+use serde_json::Value as Json;
+use std::{sync::LazyLock, time::Duration};
+
+const LARGEST_MIB: usize = 64;
+
+static TITLE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new("(?i)<title[^>]*>([^<]*)").expect("a valid pattern"));
+
+pub struct Reply {
+    pub status: StatusCode,
+    host: String,
+    headers: HeaderMap,
+    /// A JSON object, or else what the body is instead: "an HTML page".
+    pub(super) body: Result<Json, String>,
+    empty: bool,
+}
+
+impl Reply {
+    pub(super) async fn read(call: &Call, mut response: Response) -> Result<Self, Failure> {
+        let host = address::host(&call.url);
+        let mut bytes = vec![];
+        let dropped = |error| Failure::of_transport(&host, &error);
+        while let Some(chunk) = response.chunk().await.map_err(dropped)? {
+            if bytes.len() + chunk.len() > LARGEST_MIB << 20 {
+                let message =
+                    format!("The reply from {host} is over the limit of {LARGEST_MIB} MiB.");
+                return Err(Failure::unknown(Error::new(ErrorKind::Malformed, message)));
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        Ok(Reply {
+            status: response.status(),
+            host,
+            headers: std::mem::take(response.headers_mut()),
+            body: object(call, bytes.trim_ascii()),
+            empty: bytes.trim_ascii().is_empty(),
+        })
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.get(name)?.to_str().ok()
+    }
+
+    /// The time by the server's clock.
+    pub fn date(&self) -> Option<Time> {
+        http_date(self.header("date")?)
+    }
+
+    pub(super) fn retry_after(&self) -> Option<Duration> {
+        let text = self.header("retry-after")?.trim();
+        let until = || (http_date(text)? - self.date().unwrap_or_else(Utc::now)).to_std().ok();
+        text.parse().ok().map(Duration::from_secs).or_else(until)
+    }
+
+    pub fn json<T: DeserializeOwned>(&self) -> Result<T> {
+        let json =
+            self.body.as_ref().map_err(|what| self.unexpected(ErrorKind::Malformed, what))?;
+        wire::decode(json).map_err(|fault| {
+            self.unexpected(ErrorKind::Malformed, &format!("JSON in which {fault}"))
+        })
+    }
+
+    /// For calls whose success carries no data.
+    pub fn acknowledged(&self) -> Result<()> {
+        if self.empty { Ok(()) } else { self.json::<Json>().map(drop) }
+    }
+
+    pub fn unexpected(&self, kind: ErrorKind, what: &str) -> Error {
+        self.error(kind, format!("{} answered {} with {what}.", self.host, self.status))
+    }
+
+    pub(super) fn error(&self, kind: ErrorKind, message: String) -> Error {
+        let id = self.header("x-request-id").or(self.header("x-openstack-request-id"));
+        Error { kind, message, request_id: id.map(Into::into) }
+    }
+}
+
+fn object(call: &Call, bytes: &[u8]) -> Result<Json, String> {
+    Err(match serde_json::from_slice(bytes) {
+        Ok(json @ Json::Object(_)) => return Ok(json),
+        Ok(_) => "JSON that is not an object".into(),
+        Err(_) if bytes.is_empty() => "an empty body".into(),
+        Err(error) if error.is_eof() => format!("truncated JSON, cut after {} bytes", bytes.len()),
+        Err(_) if bytes.starts_with(b"<") => {
+            match TITLE.captures(&String::from_utf8_lossy(bytes)) {
+                Some(title) => {
+                    format!("an HTML page titled \"{}\"", wire::one_line(&call.redact(&title[1])))
+                }
+                None => "an HTML page".into(),
+            }
+        }
+        Err(_) => "a body that is not JSON".into(),
+    })
+}
+
+fn http_date(text: &str) -> Option<Time> {
+    DateTime::parse_from_rfc2822(text).ok().map(|time| time.to_utc())
+}

@@ -1,0 +1,84 @@
+//! An `openrc` script or a pasted token, as a way to sign in.
+
+use crate::{
+    Error, ErrorKind, Login, Offer, Result,
+    http::address,
+    input::{self, invalid},
+};
+use nodeyard_formats::openrc;
+use nodeyard_model::words;
+use secrecy::{ExposeSecret, SecretString};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Stored {
+    User { auth_url: String, name: String, domain: Domain, password: Option<String> },
+    Token(String),
+}
+
+/// Serialises as Keystone expects it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Domain {
+    Id(String),
+    Name(String),
+}
+
+pub enum Proof {
+    Password { name: String, domain: Domain, password: SecretString },
+    Token(SecretString),
+}
+
+pub fn read_file(text: &str) -> Result<Offer> {
+    let variables = openrc::variables(text).map_err(|error| invalid(error.to_string()))?;
+    let first = |names: &[&str]| names.iter().find_map(|name| variables.get(*name).cloned());
+    let domain = (first(&["OS_USER_DOMAIN_ID"]).map(Domain::Id))
+        .or_else(|| first(&["OS_USER_DOMAIN_NAME", "OS_DOMAIN_NAME"]).map(Domain::Name));
+    let (auth_url, name, domain) = match (first(&["OS_AUTH_URL"]), first(&["OS_USERNAME"]), domain)
+    {
+        (Some(auth_url), Some(name), Some(domain)) => (auth_url, name, domain),
+        (auth_url, name, domain) => {
+            let needed = [
+                auth_url.is_none().then_some("OS_AUTH_URL"),
+                name.is_none().then_some("OS_USERNAME"),
+                domain.is_none().then_some("OS_USER_DOMAIN_NAME"),
+            ];
+            let missing: Vec<_> = needed.into_iter().flatten().map(String::from).collect();
+            return Err(invalid(format!(
+                "The file does not set {}. Bring the whole RC file from the control panel.",
+                words::list(&missing, "or")
+            )));
+        }
+    };
+    address::parse(&auth_url).map_err(|error| error.after("OS_AUTH_URL cannot be used."))?;
+
+    let (Domain::Id(account) | Domain::Name(account)) = &domain;
+    let password = first(&["OS_PASSWORD"]);
+    Ok(Offer {
+        identity: Some(format!("{name} in {account}")),
+        scope: first(&["OS_PROJECT_ID", "OS_TENANT_ID", "INFRA_PROJECT_ID"]),
+        needs_password: password.is_none(),
+        ..Offer::new("User and password", &Stored::User { auth_url, name, domain, password })
+    })
+}
+
+pub fn read_token(pasted: &str) -> Result<Offer> {
+    Ok(Offer::new("Keystone token", &Stored::Token(input::token(pasted)?)))
+}
+
+/// Where to sign in, and with what.
+pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
+    let (own_url, proof) = match input::stored(&login.credential)? {
+        Stored::Token(token) => (default_url.into(), Proof::Token(token.into())),
+        Stored::User { auth_url, name, domain, password } => {
+            let typed = login.password.filter(|it| !it.expose_secret().is_empty());
+            let password = typed.or(password.map(Into::into)).ok_or_else(|| {
+                Error::new(ErrorKind::SignedOut, format!("Enter the password of {name}."))
+            })?;
+            (auth_url, Proof::Password { name, domain, password })
+        }
+    };
+    Ok((address::parse(&login.endpoint.unwrap_or(own_url))?, proof))
+}

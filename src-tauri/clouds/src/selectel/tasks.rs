@@ -1,0 +1,89 @@
+//! A cluster's tasks. No write names its task, so a write's own is told by being new and fitting.
+
+use super::{calls::Pool, rules::RESIZE};
+use crate::{Error, ErrorKind, Progress, Result, api::MOST_PAGES, http::address, wire};
+use nodeyard_model::Request;
+use serde::Deserialize;
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+
+const PAGE_SIZE: &str = "100";
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Page {
+    tasks: Vec<Task>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Task {
+    pub id: String,
+    r#type: String,
+    status: String,
+    nodegroup_id: String,
+    error_details: ErrorDetails,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ErrorDetails {
+    name: String,
+    details: String,
+}
+
+/// Selectel's documents spell each parameter in two ways, and the server may heed neither.
+pub async fn list(pool: &Pool, cluster: &str) -> Result<Vec<Task>> {
+    let url = pool.url(&address::path(&["clusters", cluster, "tasks"]))?;
+    let mut tasks = BTreeMap::new();
+    for _ in 0..MOST_PAGES {
+        let known = tasks.len();
+        let offset = known.to_string();
+        let query = [
+            ("limit", PAGE_SIZE),
+            ("Limit", PAGE_SIZE),
+            ("offset", &offset),
+            ("Offset", &offset),
+            ("with_error_details", "true"),
+            ("withErrorDetails", "true"),
+        ];
+        let page: Page = pool.api.get(&address::with_query(url.clone(), &query)).await?;
+        tasks.extend(page.tasks.into_iter().map(|task| (task.id.clone(), task)));
+        if tasks.len() == known {
+            return Ok(tasks.into_values().collect());
+        }
+    }
+    let message = format!("The cluster's list of tasks has no end after {MOST_PAGES} pages.");
+    Err(Error::new(ErrorKind::Malformed, message))
+}
+
+impl Task {
+    pub fn could_be(&self, group: &str, request: &Request) -> bool {
+        let body: Json = request.body.as_deref().and_then(|it| it.parse().ok()).unwrap_or_default();
+        let sets = |field: &str| !body["nodegroup"][field].is_null();
+        let resizes = request.path.ends_with(RESIZE);
+        let fits = match self.r#type.as_str() {
+            "NODE_GROUP_RESIZE" => resizes,
+            // API v1 documents no task for taints, so they may come under this one.
+            "UPDATE_NODEGROUP_LABELS" => sets("labels") || sets("taints"),
+            "UPDATE_NODEGROUP_TAINTS" => sets("taints"),
+            other => !resizes && other.starts_with("UPDATE_NODEGROUP"),
+        };
+        fits && (self.nodegroup_id.is_empty() || self.nodegroup_id == group)
+    }
+
+    pub fn progress(&self) -> Progress {
+        let ErrorDetails { name, details } = &self.error_details;
+        match self.status.as_str() {
+            "DONE" => Progress::Ended,
+            "CANCELED" => Progress::Failed("Selectel cancelled the task.".into()),
+            "ERROR" => {
+                let cause =
+                    [details, name].into_iter().find(|it| !it.is_empty() && *it != "NO_ERROR");
+                let cause = wire::sentence(cause.map_or("", |it| it));
+                Progress::Failed(format!("Selectel's task failed: {cause}"))
+            }
+            _ => Progress::Running,
+        }
+    }
+}

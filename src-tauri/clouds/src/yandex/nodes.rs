@@ -1,0 +1,80 @@
+//! A node's state, from what Kubernetes and its virtual machine each report.
+
+use super::wire::{self, gib};
+use crate::{reading, wire::non_empty};
+use nodeyard_model::{Node, NodeState};
+
+const CORDON: &str = "node.kubernetes.io/unschedulable";
+
+/// `position` names a node that has neither a machine nor a name yet.
+pub fn node(position: usize, node: &wire::Node, zone: Option<String>) -> Node {
+    let (machine, resources) = (&node.cloud_status, &node.spec.resources);
+    let name = non_empty(&node.kubernetes_status.id);
+    let words: Vec<_> =
+        [&node.status.0, &machine.status.0].into_iter().filter_map(|it| non_empty(it)).collect();
+    Node {
+        id: non_empty(&machine.id).or(name.clone()).unwrap_or(format!("pending-{position}")),
+        name,
+        state: state(node),
+        status: non_empty(&words.join(", ")),
+        message: non_empty(&machine.status_message),
+        zone,
+        address: None,
+        machine: (resources.cores.0 > 0)
+            .then(|| reading::machine(resources.cores.0 as f64, gib(resources.memory))),
+    }
+}
+
+fn state(node: &wire::Node) -> NodeState {
+    let cordoned = node.kubernetes_status.taints.iter().any(|taint| taint.key == CORDON);
+    let has_fault = !node.cloud_status.status_message.is_empty();
+    match (node.status.0.as_str(), node.cloud_status.status.0.as_str()) {
+        (_, "DELETING_INSTANCE" | "DELETED") => NodeState::Deleting,
+        (_, "STOPPING_INSTANCE") => NodeState::Stopping,
+        ("STOPPED", _) | (_, "STOPPED") => NodeState::Stopped,
+        ("READY", _) if cordoned => NodeState::Draining,
+        ("READY", "RUNNING_OUTDATED") => NodeState::Outdated,
+        ("READY", _) => NodeState::Ready,
+        ("MISSING", _) | ("NOT_READY", "RUNNING_ACTUAL" | "RUNNING_OUTDATED") => {
+            NodeState::NotReady
+        }
+        ("PROVISIONING" | "NOT_CONNECTED" | "NOT_READY", _) if has_fault => NodeState::NotReady,
+        ("PROVISIONING" | "NOT_CONNECTED" | "NOT_READY", _) => NodeState::Starting,
+        _ => NodeState::Unknown,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{NodeState::*, *};
+    use serde_json::json;
+
+    #[test]
+    fn a_node_on_its_way_up_is_told_from_one_with_a_fault() {
+        for (status, machine, message, taint, expected) in [
+            ("READY", "RUNNING_ACTUAL", "", "", Ready),
+            ("READY", "RUNNING_OUTDATED", "", "", Outdated),
+            ("READY", "RUNNING_OUTDATED", "", CORDON, Draining),
+            ("READY", "STOPPING_INSTANCE", "", CORDON, Stopping),
+            ("NOT_READY", "DELETING_INSTANCE", "", "", Deleting),
+            ("NOT_CONNECTED", "AWAITING_STARTUP_DURATION", "", "", Starting),
+            ("NOT_READY", "STARTING_INSTANCE", "", "", Starting),
+            ("PROVISIONING", "CREATING_INSTANCE", "No quota", "", NotReady),
+            ("NOT_READY", "RUNNING_ACTUAL", "", "", NotReady),
+            ("MISSING", "", "", "", NotReady),
+            ("STOPPED", "", "", "", Stopped),
+            ("HIBERNATING", "RUNNING_ACTUAL", "", "", Unknown),
+        ] {
+            let node = json!({
+                "status": status,
+                "cloudStatus": {"status": machine, "statusMessage": message},
+                "kubernetesStatus": {"taints": [{"key": taint}]},
+            });
+            assert_eq!(
+                state(&serde_json::from_value(node).unwrap()),
+                expected,
+                "{status} {machine}"
+            );
+        }
+    }
+}

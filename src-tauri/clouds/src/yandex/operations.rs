@@ -1,0 +1,30 @@
+//! What an operation says about the write that began it.
+
+use super::wire::Operation;
+use crate::{Progress, wire::sentence};
+
+const CANCELLED: u64 = 1;
+
+impl Operation {
+    /// One that has failed but is not done is still rolling back.
+    pub fn progress(&self) -> Progress {
+        match &self.error {
+            _ if !self.done => Progress::Running,
+            None => Progress::Ended,
+            Some(status) => {
+                let outcome = if status.code.0 == CANCELLED { "was cancelled" } else { "failed" };
+                Progress::Failed(format!(
+                    "Yandex Cloud's operation {outcome}: {}",
+                    sentence(&status.message)
+                ))
+            }
+        }
+    }
+
+    /// Tells an update from the cloud's own work, such as an automatic upgrade.
+    pub fn could_be_update(&self) -> bool {
+        self.metadata["@type"]
+            .as_str()
+            .is_none_or(|kind| kind.ends_with(".UpdateNodeGroupMetadata"))
+    }
+}
