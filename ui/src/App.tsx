@@ -1,10 +1,35 @@
-import { ScreenHeader, Toasts } from "./parts";
+import { useOverview } from "./backend/queries";
+import { Toasts } from "./parts";
+import { Prompts } from "./screens/accounts/Prompts";
+import { Welcome } from "./screens/accounts/Welcome";
+import { CannotOpen, ErrorBoundary } from "./screens/shell/Failures";
+import { Shell } from "./screens/shell/Shell";
+import styles from "./screens/shell/Shell.module.css";
 
 export function App() {
   return (
-    <>
-      <ScreenHeader title="Nodeyard" />
+    <div className={styles.app}>
+      <ErrorBoundary>
+        <Content />
+      </ErrorBoundary>
       <Toasts />
+    </div>
+  );
+}
+
+function Content() {
+  const { data, error, refetch } = useOverview();
+  if (!data) return error && <CannotOpen error={error} onRetry={() => refetch()} />;
+  return (
+    <>
+      {data.accounts.length === 0 && !data.inSandbox ? (
+        <div className={styles.screen}>
+          <Welcome />
+        </div>
+      ) : (
+        <Shell key={String(data.inSandbox)} overview={data} />
+      )}
+      <Prompts />
     </>
   );
 }

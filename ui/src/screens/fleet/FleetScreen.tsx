@@ -1,0 +1,5 @@
+import { ScreenHeader } from "../../parts";
+
+export function FleetScreen() {
+  return <ScreenHeader title="Fleet" />;
+}

@@ -1,0 +1,39 @@
+import { Bug, FolderX } from "lucide-react";
+import { Component, type ReactNode } from "react";
+import { messageOf } from "../../backend/client";
+import { Button, EmptyState } from "../../parts";
+
+export function CannotOpen({ error, onRetry }: { error: unknown; onRetry: () => void }) {
+  return (
+    <EmptyState
+      icon={FolderX}
+      title="Nodeyard cannot open its data folder"
+      action={<Button onClick={onRetry}>Try again</Button>}
+    >
+      {messageOf(error)}
+    </EmptyState>
+  );
+}
+
+type State = { message: string | null };
+
+export class ErrorBoundary extends Component<{ children: ReactNode }, State> {
+  override state: State = { message: null };
+
+  static getDerivedStateFromError(error: unknown): State {
+    return { message: messageOf(error) };
+  }
+
+  override render() {
+    if (this.state.message === null) return this.props.children;
+    return (
+      <EmptyState
+        icon={Bug}
+        title="This screen could not be drawn"
+        action={<Button onClick={() => location.reload()}>Reload the window</Button>}
+      >
+        Drafts are saved and runs carry on. The fault was: {this.state.message}
+      </EmptyState>
+    );
+  }
+}

@@ -1,0 +1,144 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Command } from "cmdk";
+import {
+  Activity,
+  FlaskConical,
+  KeyRound,
+  type LucideIcon,
+  Pencil,
+  Plus,
+  RefreshCw,
+  Search,
+  Server,
+} from "lucide-react";
+import { Dialog } from "radix-ui";
+import { useEffect, useState } from "react";
+import { messageOf } from "../../backend/client";
+import { commands } from "../../bindings";
+import { AccountDot } from "../../domain/AccountMarks";
+import { GroupName, GroupStatusIcon } from "../../domain/GroupStatus";
+import { go, prompt, showGroup, switchFleet, useNavigation } from "../../navigation";
+import styles from "../../parts/CommandList.module.css";
+import dialog from "../../parts/Dialog.module.css";
+import { syncNow } from "./syncNow";
+
+type Action = [label: string, icon: LucideIcon, run: () => void];
+
+function useActions(inSandbox: boolean): Action[] {
+  const group = useNavigation(({ openGroup }) => openGroup);
+  const actions: Action[] = [
+    ["Go to Fleet", Server, () => go({ screen: "fleet" })],
+    ["Go to Activity", Activity, () => go({ screen: "activity" })],
+    ["Go to Accounts", KeyRound, () => go({ screen: "accounts" })],
+    ["Sync now", RefreshCw, () => syncNow(null)],
+    ["Add an account", Plus, () => prompt({ type: "addAccount" })],
+    [`${inSandbox ? "Leave" : "Enter"} the sandbox`, FlaskConical, () => switchFleet(!inSandbox)],
+  ];
+  if (group) actions.unshift(["Edit the open group", Pencil, () => go({ screen: "form", group })]);
+  return actions;
+}
+
+export function Palette({ inSandbox, onClose }: { inSandbox: boolean; onClose: () => void }) {
+  const [opener] = useState(() => document.activeElement);
+  const [text, setText] = useState("");
+  const [chosen, setChosen] = useState<string | null>(null);
+  const [entered, setEntered] = useState(false);
+  const wanted = text.trim().toLowerCase();
+  const found = useQuery({
+    queryKey: ["search", wanted],
+    queryFn: async () => (wanted ? commands.search(wanted) : []),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const groups = found.data ?? [];
+  const actions = useActions(inSandbox).filter(([label]) => label.toLowerCase().includes(wanted));
+  const runs = new Map([
+    ...groups.map(({ ref }) => [ref, () => showGroup(ref)] as const),
+    ...actions.map(([label, , run]) => [label, run] as const),
+  ]);
+  const [first = ""] = runs.keys();
+  const current = chosen !== null && runs.has(chosen) ? chosen : first;
+
+  function run(value: string) {
+    onClose();
+    runs.get(value)?.();
+  }
+
+  // Enter waits for the answer to what was typed, or a fast typist would open the wrong group.
+  useEffect(() => {
+    if (!entered || found.isFetching) return;
+    setEntered(false);
+    if (current) run(current);
+  });
+
+  return (
+    <Dialog.Root open onOpenChange={onClose}>
+      <Dialog.Portal>
+        <Dialog.Overlay className={dialog.scrim}>
+          <Dialog.Content
+            className={dialog.dialog}
+            style={{ width: 560 }}
+            aria-describedby={undefined}
+            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          >
+            <Dialog.Title hidden>Jump to</Dialog.Title>
+            <Command
+              label="Jump to a group or action"
+              className={styles.command}
+              shouldFilter={false}
+              vimBindings={false}
+              loop
+              value={current}
+              onValueChange={(value) => found.isFetching || setChosen(value)}
+              onKeyDown={(event) => {
+                if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+                event.preventDefault();
+                setEntered(true);
+              }}
+            >
+              <div className={styles.search}>
+                <Search />
+                <Command.Input
+                  placeholder="Jump to a group or action"
+                  value={text}
+                  onValueChange={(typed) => {
+                    setText(typed);
+                    setChosen(null);
+                  }}
+                />
+              </div>
+              <Command.List>
+                <Command.Empty>
+                  {found.error ? messageOf(found.error) : "No group or action matches."}
+                </Command.Empty>
+                {groups.length > 0 && (
+                  <Command.Group heading="Groups">
+                    {groups.map((row) => (
+                      <Command.Item key={row.ref} value={row.ref} onSelect={run}>
+                        <GroupStatusIcon row={row} />
+                        <GroupName row={row} />
+                        <small>
+                          {row.cluster} <AccountDot account={row.account} /> {row.account}
+                        </small>
+                      </Command.Item>
+                    ))}
+                  </Command.Group>
+                )}
+                {actions.length > 0 && (
+                  <Command.Group heading="Actions">
+                    {actions.map(([label, Icon]) => (
+                      <Command.Item key={label} value={label} onSelect={run}>
+                        <Icon />
+                        {label}
+                      </Command.Item>
+                    ))}
+                  </Command.Group>
+                )}
+              </Command.List>
+            </Command>
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}

@@ -1,0 +1,50 @@
+import { Dialog, Kbd } from "../../parts";
+import styles from "./Shell.module.css";
+
+const SHORTCUTS: Record<string, [action: string, ...keys: string[]][]> = {
+  Everywhere: [
+    ["Jump to a group or action", "Mod K"],
+    ["Go back", "Esc"],
+    ["List the shortcuts", "?"],
+  ],
+  Group: [
+    ["Open", "Enter"],
+    ["Edit", "E"],
+    ["Scale the open group", "S"],
+  ],
+  Fleet: [
+    ["Filter", "/"],
+    ["Move down or up", "J", "K", "↓", "↑"],
+    ["Move by a page", "PgDn", "PgUp"],
+    ["Go to the first or last row", "Home", "End"],
+  ],
+  Selection: [
+    ["Select or deselect", "X"],
+    ["Extend", "Shift ↓", "Shift ↑"],
+    ["Select all", "Mod A"],
+  ],
+};
+
+export function Shortcuts({ onClose }: { onClose: () => void }) {
+  return (
+    <Dialog title="Shortcuts" width={640} onClose={onClose}>
+      <div className={styles.shortcuts}>
+        {Object.entries(SHORTCUTS).map(([title, shortcuts]) => (
+          <section key={title}>
+            <h3>{title}</h3>
+            <ul>
+              {shortcuts.map(([action, ...keys]) => (
+                <li key={action}>
+                  <span>{action}</span>
+                  {keys.map((key) => (
+                    <Kbd key={key} keys={key} />
+                  ))}
+                </li>
+              ))}
+            </ul>
+          </section>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
