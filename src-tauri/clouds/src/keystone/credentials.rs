@@ -68,10 +68,12 @@ pub fn read_token(pasted: &str) -> Result<Offer> {
     Ok(Offer::new("Keystone token", &Stored::Token(input::token(pasted)?)))
 }
 
-/// Where to sign in, and with what.
+/// Where to sign in, and with what. A file's own address always holds; an endpoint serves a token.
 pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
-    let (own_url, proof) = match input::stored(&login.credential)? {
-        Stored::Token(token) => (default_url.into(), Proof::Token(token.into())),
+    let (auth_url, proof) = match input::stored(&login.credential)? {
+        Stored::Token(token) => {
+            (login.endpoint.unwrap_or(default_url.into()), Proof::Token(token.into()))
+        }
         Stored::User { auth_url, name, domain, password } => {
             let typed = login.password.filter(|it| !it.expose_secret().is_empty());
             let password = typed.or(password.map(Into::into)).ok_or_else(|| {
@@ -80,5 +82,5 @@ pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
             (auth_url, Proof::Password { name, domain, password })
         }
     };
-    Ok((address::parse(&login.endpoint.unwrap_or(own_url))?, proof))
+    Ok((address::parse(&auth_url)?, proof))
 }

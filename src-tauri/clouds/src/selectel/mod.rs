@@ -33,7 +33,7 @@ impl Cloud for Selectel {
             scope_noun: "project",
             file_help: "The rc.sh of a service user, from the control panel. Nodeyard reads it and never runs it.",
             token_help: "A Keystone token for one project. It lasts up to 24 hours.",
-            endpoint_help: "Replaces the Keystone address, such as https://cloud.api.selcloud.ru/identity/v3.",
+            endpoint_help: "The Keystone address for a pasted token. A file names its own.",
         }
     }
 
