@@ -1,4 +1,5 @@
 //! Pure readers and writers of the files that users bring and take.
 
 pub mod openrc;
+pub mod spreadsheet;
 pub mod text;

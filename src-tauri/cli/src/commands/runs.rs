@@ -1,0 +1,148 @@
+use super::plan;
+use crate::{
+    follow::{self, Until},
+    output::{self, Output, in_words, moment},
+    signals::Interrupt,
+    table,
+};
+use nodeyard_engine::{
+    Code, Engine, Error, Result,
+    runs::{Decision, LaneView, RunSummary, RunView},
+};
+use nodeyard_model::{plan::Plan, run::RunId};
+use serde::Serialize;
+use std::sync::Arc;
+
+const EXAMPLES: &str = "\
+Examples:
+  nodeyardctl runs
+  nodeyardctl runs show 12
+  nodeyardctl runs resume";
+
+/// List, inspect, resume and stop runs
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Runs {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List recent runs, newest first (the default)
+    List,
+    /// Show a run's steps and the requests that it sent
+    Show { id: RunId },
+    /// Carry every unfinished run on to its end
+    Resume,
+    /// Skip the steps of a run that are not under way in the cloud
+    Stop {
+        id: RunId,
+        /// Also give up on those that are; the cloud carries on with them
+        #[arg(long)]
+        watching: bool,
+    },
+    /// Look again for a write whose outcome is unknown, and resume what can go on
+    Check { id: RunId },
+}
+
+/// A run's line of `runs list`, with its steps.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    summary: &'a RunSummary,
+    lanes: &'a [LaneView],
+    plan: &'a Plan,
+}
+
+impl<'a> From<&'a RunView> for Report<'a> {
+    fn from(run: &'a RunView) -> Self {
+        Report { summary: &run.summary, lanes: &run.lanes, plan: &run.plan }
+    }
+}
+
+impl Runs {
+    pub async fn run(self, engine: &Arc<Engine>, out: &Output) -> Result<()> {
+        match self.action.unwrap_or(Action::List) {
+            Action::List => {
+                let runs = engine.runs(None)?;
+                let titles = ["ID", "STARTED", "STATE", "GROUP", "CHANGE"];
+                out.answer(&runs, || table::titled(titles, runs.iter().map(cells)));
+                Ok(())
+            }
+            Action::Show { id } => show(engine, out, id),
+            Action::Stop { id, watching } => {
+                engine
+                    .decide(id, if watching { Decision::StopWatching } else { Decision::Stop })?;
+                show(engine, out, id)
+            }
+            Action::Resume => {
+                let ids: Vec<_> = engine.unfinished_runs()?.iter().rev().map(|it| it.id).collect();
+                carry_on(engine, out, &ids).await
+            }
+            Action::Check { id } => {
+                engine.decide(id, Decision::CheckAgain)?;
+                // The engine has taken over whatever else had no owner, so that is seen out too.
+                let mut ids = vec![id];
+                for other in engine.unfinished_runs()?.iter().filter(|run| run.id != id) {
+                    ids.extend(engine.run(other.id)?.driven.then_some(other.id));
+                }
+                carry_on(engine, out, &ids).await
+            }
+        }
+    }
+}
+
+fn cells(run: &RunSummary) -> [String; 5] {
+    let RunSummary { id, started_at, state, subject, title, .. } = run.clone();
+    [id.to_string(), moment(started_at), in_words(state), subject, title]
+}
+
+fn show(engine: &Engine, out: &Output, id: RunId) -> Result<()> {
+    let run = engine.run(id)?;
+    out.answer(&Report::from(&run), || {
+        let RunSummary { title, state, started_at, ended_at, reason, .. } = &run.summary;
+        let facts = [
+            ("State", Some(in_words(state))),
+            ("Started", Some(moment(*started_at))),
+            ("Ended", ended_at.map(moment)),
+            ("Reason", reason.clone()),
+        ];
+        let facts = facts.into_iter().filter_map(|(label, text)| Some([label.into(), text?]));
+        let mut lines = vec![format!("Run {id}: {title}")];
+        lines.extend(table::indented(facts));
+        lines.extend([String::new(), "Steps".into()]);
+        lines.extend(follow::standing(&run));
+        lines.extend(follow::conflicts(&run));
+        let steps = run.lanes.iter().flat_map(|lane| &lane.steps);
+        for request in steps.filter_map(|step| step.request.as_ref()) {
+            lines.extend([String::new(), "Request".into()]);
+            lines.extend(plan::request(request));
+        }
+        lines
+    });
+    Ok(())
+}
+
+async fn carry_on(engine: &Arc<Engine>, out: &Output, ids: &[RunId]) -> Result<()> {
+    out.tell(ids.is_empty().then_some("No run is unfinished."));
+    let left = follow::follow(engine, out, Interrupt::catch()?, ids, Until::EndedAnywhere).await?;
+    let mut errors: Vec<Error> = vec![];
+    for left in &left {
+        out.tell(follow::conflicts(&left.run));
+        match left.verdict() {
+            Ok(sentence) => out.tell([sentence]),
+            Err(error) => errors.push(error),
+        }
+    }
+    // The last error decides the exit status, and a failure outranks a question.
+    errors.sort_by_key(|error| error.code != Code::Conflict);
+    let worst = errors.pop();
+    output::note(errors.iter().map(|error| &error.message));
+
+    #[derive(Serialize)]
+    struct Resumed<'a> {
+        runs: Vec<Report<'a>>,
+    }
+    out.conclude(Resumed { runs: left.iter().map(|it| (&it.run).into()).collect() }, worst)
+}

@@ -1,0 +1,39 @@
+//! Secrets and answers, from standard input or from the person at the terminal.
+
+use crate::output;
+use nodeyard_engine::{Error, Result, SecretString};
+use std::io::{self, IsTerminal, Read};
+
+const LARGEST_SECRET: u64 = 1 << 20;
+
+/// Whether someone can both see a question and answer it.
+pub fn is_interactive() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
+pub fn ask(question: &str) -> Result<String> {
+    output::prompt(question);
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).map_err(|error| unreadable("answer", &error))?;
+    Ok(answer.trim().into())
+}
+
+/// Typed unseen on a terminal. From a pipe it is all of the input but its line ending, as spaces
+/// can be part of a password.
+pub fn secret(noun: &str) -> Result<SecretString> {
+    let text = if io::stdin().is_terminal() {
+        rpassword::prompt_password(format!("Enter the {noun}: "))
+    } else {
+        let mut bytes = vec![];
+        let read = io::stdin().take(LARGEST_SECRET).read_to_end(&mut bytes);
+        read.map(|_| nodeyard_formats::text::decode(&bytes))
+    };
+    match text.map_err(|error| unreadable(noun, &error))?.trim_end_matches(['\r', '\n']) {
+        "" => Err(Error::invalid(format!("The {noun} is empty. Nothing was sent."))),
+        secret => Ok(secret.into()),
+    }
+}
+
+fn unreadable(noun: &str, error: &io::Error) -> Error {
+    Error::invalid(format!("The {noun} could not be read: {error}. Nothing was sent."))
+}
