@@ -42,7 +42,7 @@ pub enum Account {
 }
 
 #[derive(clap::Args)]
-#[command(mut_group("source", |group| group.required(true)))]
+#[command(group = clap::ArgGroup::new("source").required(true))]
 pub struct Add {
     /// What to call the account
     name: String,
