@@ -12,6 +12,8 @@ mod planning;
 mod provider;
 mod reading;
 mod selectel;
+#[cfg(test)]
+mod testing;
 mod token;
 mod wire;
 mod yandex;

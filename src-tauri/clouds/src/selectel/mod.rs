@@ -7,6 +7,8 @@ mod fields;
 mod flavors;
 mod rules;
 mod tasks;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use crate::{

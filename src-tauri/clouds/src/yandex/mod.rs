@@ -14,6 +14,8 @@ mod requests;
 mod rules;
 mod shape;
 mod sign_in;
+#[cfg(test)]
+mod tests;
 mod values;
 mod wire;
 mod yc;

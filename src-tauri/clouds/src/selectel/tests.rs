@@ -1,0 +1,110 @@
+use super::{Selectel, tasks::Task, values};
+use crate::testing::{self, body, faulty_fields, propose, reference, with};
+use nodeyard_model::{Context, Gate, Kind, Proposal, Rules, Value};
+use serde_json::{Value as Json, json};
+
+fn context(group_changes: Json, cluster_changes: Json) -> Context {
+    let group = json!({
+        "id": "g", "status": "ACTIVE", "nodes": [{"id": "1"}, {"id": "2"}, {"id": "3"}],
+        "labels": {"a": "1"}, "taints": [{"key": "odd", "effect": "Novel", "extra": 1}],
+        "autoscale_min_nodes": 0, "autoscale_max_nodes": 8, "volume_type": null,
+    });
+    let cluster = with(json!({"id": "c", "status": "ACTIVE"}), cluster_changes);
+    testing::context(
+        values::group(reference(Kind::Group, "c/g"), with(group, group_changes)).unwrap().resource,
+        values::cluster(reference(Kind::Cluster, "c"), cluster).unwrap().resource,
+    )
+}
+
+/// The body of each write, planned against the group as the one before leaves it.
+fn writes(group_changes: Json, typed: &[(&str, &str)]) -> Vec<Json> {
+    let mut context = context(group_changes, json!({}));
+    let split = Selectel.split(&propose(&Selectel, &context, typed));
+    let write = |edits: Vec<_>| {
+        let proposal = Proposal::new(&Selectel, &context, &edits);
+        let body = body(&Selectel.request(&proposal))["nodegroup"].take();
+        context.resource.values = proposal.after;
+        body
+    };
+    split.into_iter().map(write).collect()
+}
+
+#[test]
+fn settings_go_before_the_resize_and_leave_the_untouched_set_alone() {
+    assert_eq!(
+        writes(json!({}), &[("scale", "5"), ("labels", "a-")]),
+        [json!({"labels": {}, "taints": null}), json!({"desired": 5})]
+    );
+    let taints = json!([{"key": "odd", "effect": "Novel", "extra": 1}, {"key": "k", "value": "", "effect": "NoSchedule"}]);
+    assert_eq!(
+        writes(json!({}), &[("taints", "k:NoSchedule")]),
+        [json!({"labels": null, "taints": taints})]
+    );
+}
+
+#[test]
+fn autoscaling_is_sent_whole_and_turning_it_off_resizes_only_if_needed() {
+    let put = |on, max| json!({"labels": null, "taints": null, "enable_autoscale": on, "autoscale_min_nodes": 0, "autoscale_max_nodes": max});
+    let auto = || json!({"enable_autoscale": true});
+    assert_eq!(writes(json!({}), &[("scale", "0-4")]), [put(true, 4)]);
+    assert_eq!(writes(auto(), &[("scale", "0-9")]), [put(true, 9)]);
+    assert_eq!(writes(auto(), &[("scale", "3")]), [put(false, 8)]);
+    assert_eq!(writes(auto(), &[("scale", "1")]), [put(false, 8), json!({"desired": 1})]);
+}
+
+#[test]
+fn a_gpu_group_with_no_drivers_cannot_autoscale() {
+    let context = context(json!({"nodegroup_type": "gpu"}), json!({}));
+    assert_eq!(
+        faulty_fields(&Selectel, &propose(&Selectel, &context, &[("scale", "1-2")])),
+        ["scale"]
+    );
+}
+
+#[test]
+fn user_data_is_hidden_alike_in_a_listing_and_a_reading() {
+    for told in [
+        json!({"user_data": "c2VjcmV0"}),
+        json!({"available_additional_info": {"user_data": true}}),
+    ] {
+        let group = context(told, json!({})).resource;
+        assert_eq!(group.value("user_data"), Some(&Value::Hidden));
+        assert!(!format!("{group:?}").contains("c2VjcmV0"));
+    }
+}
+
+#[test]
+fn a_window_ends_when_the_server_says_and_is_unknown_if_untold() {
+    let times =
+        json!({"maintenance_window_start": "23:00:00", "maintenance_window_end": "02:00:00"});
+    let window = context(json!({}), times).cluster().unwrap().value("window").unwrap().to_string();
+    assert_eq!(window, "Daily 23:00–02:00 UTC");
+    assert!(context(json!({}), json!({})).cluster().unwrap().unknown.contains("window"));
+}
+
+#[test]
+fn the_gate_opens_only_when_both_are_active() {
+    let gate = |group, cluster| {
+        Selectel.gate(&context(json!({"status": group}), json!({"status": cluster})))
+    };
+    assert_eq!(gate("ACTIVE", "ACTIVE"), Gate::Open);
+    assert!(matches!(gate("PENDING_SCALE_UP", "ACTIVE"), Gate::Wait(_)));
+    assert!(matches!(gate("ACTIVE", "MAINTENANCE"), Gate::Wait(_)));
+    assert!(matches!(gate("ERROR", "MAINTENANCE"), Gate::Closed(_)));
+    assert!(matches!(gate("ACTIVE", "NOVEL"), Gate::Closed(_)));
+}
+
+#[test]
+fn a_task_fits_by_its_type_and_by_its_group_if_it_names_one() {
+    let context = context(json!({}), json!({}));
+    let fits = |typed, kind, group: Option<&str>| {
+        let task: Task =
+            crate::wire::decode(&json!({"type": kind, "nodegroup_id": group})).unwrap();
+        task.could_be("g", &Selectel.request(&propose(&Selectel, &context, &[typed])))
+    };
+    assert!(fits(("scale", "5"), "NODE_GROUP_RESIZE", Some("g")));
+    assert!(fits(("labels", "b=2"), "UPDATE_NODEGROUP_LABELS", None));
+    assert!(!fits(("scale", "5"), "NODE_GROUP_RESIZE", Some("other")));
+    assert!(!fits(("scale", "5"), "UPDATE_NODEGROUP_LABELS", Some("g")));
+    assert!(!fits(("scale", "1-5"), "NODE_GROUP_RESIZE", Some("g")));
+}
