@@ -1,0 +1,15 @@
+import type { Impact } from "../../bindings";
+import { formatCount } from "../../lib/numbers";
+
+export function countOrUnknown(count: number | null) {
+  return count === null ? "unknown" : formatCount(count);
+}
+
+/** The group's totals as "384 → 576 GiB", or as one figure where nothing changes. */
+export function capacityLines({ before, after }: Impact) {
+  const line = (label: string, of: keyof typeof before, unit = "") => {
+    const figures = new Set([before[of], after[of]].map(countOrUnknown));
+    return { label, text: [...figures].join(" → ") + (after[of] === null ? "" : unit) };
+  };
+  return [line("Nodes", "nodes"), line("Group vCPU", "vcpu"), line("Group RAM", "ram", " GiB")];
+}

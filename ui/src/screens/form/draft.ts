@@ -1,0 +1,173 @@
+// One group's draft while it is on screen. Every edit and every reading takes its turn in one
+// queue, so an older form never replaces a newer one. What the user has set or typed is laid over
+// the engine's form until the engine has caught up with it.
+
+import { createStore } from "zustand";
+import { messageOf, toastFailure } from "../../backend/client";
+import { commands, type FormAction, type FormView, type Ref, type Value } from "../../bindings";
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Runs a job once all earlier edits, made on any screen, have been answered. */
+export function inTurn<T>(job: () => T | Promise<T>): Promise<T> {
+  const result = queue.then(job);
+  queue = result.catch(() => {});
+  return result;
+}
+
+/** What one field's control holds that the engine's form does not. */
+export type Local = {
+  /** Shown in place of the engine's value. */
+  ahead?: { value: Value | null };
+  /** Text that has not been entered yet. */
+  typed?: string;
+  /** Why the engine refused `typed`. */
+  rejection?: string;
+  /** Why a control's text is no value yet, by the control's id. */
+  unfinished: Record<string, string>;
+  unanswered: number;
+  /** Goes up when the control must forget what was typed in it. */
+  resets: number;
+};
+
+export const UNTOUCHED: Local = { unfinished: {}, unanswered: 0, resets: 0 };
+
+export type DraftState = {
+  form: FormView | null;
+  /** Why the form could not be read. */
+  failure: string | null;
+  locals: Record<string, Local>;
+};
+
+export type Draft = ReturnType<typeof createDraft>;
+
+export function createDraft(group: Ref) {
+  const store = createStore<DraftState>(() => ({ form: null, failure: null, locals: {} }));
+  const localOf = (field: string) => store.getState().locals[field] ?? UNTOUCHED;
+  let readQueued = false;
+  let lostEdits = 0;
+
+  function patch(field: string, change: Partial<Local>) {
+    const local = { ...localOf(field), ...change };
+    if (local.unanswered === 0 && Object.keys(local.unfinished).length === 0) delete local.ahead;
+    store.setState(({ locals }) => ({ locals: { ...locals, [field]: local } }));
+  }
+
+  function shown(field: string) {
+    const fields = store.getState().form?.sections.flatMap((section) => section.fields);
+    const source = localOf(field).ahead ?? fields?.find((it) => it.field.id === field);
+    return source?.value ?? null;
+  }
+
+  function send(fields: string[], action: FormAction, onFailure = toastFailure) {
+    const count = (change: number) => {
+      for (const id of fields) patch(id, { unanswered: localOf(id).unanswered + change });
+    };
+    count(1);
+    return inTurn(async () => {
+      try {
+        store.setState({ form: await commands.edit(group, action), failure: null });
+      } catch (error) {
+        lostEdits += 1;
+        onFailure(error);
+      }
+      count(-1);
+    });
+  }
+
+  function reset(field: string) {
+    const { unanswered, resets } = localOf(field);
+    const local = { ...UNTOUCHED, unanswered, resets: resets + 1 };
+    store.setState(({ locals }) => ({ locals: { ...locals, [field]: local } }));
+  }
+
+  function enter(field: string) {
+    const { typed: text, rejection } = localOf(field);
+    if (text === undefined || rejection) return;
+    send([field], { type: "enter", field, text }, (error) => {
+      const since = localOf(field).typed;
+      patch(field, { typed: since ? `${text}\n${since}` : text, rejection: messageOf(error) });
+    });
+    patch(field, { typed: undefined });
+  }
+
+  return {
+    store,
+    enter,
+
+    read() {
+      if (readQueued) return;
+      readQueued = true;
+      inTurn(async () => {
+        readQueued = false;
+        store.setState({ form: await commands.form(group), failure: null });
+      }).catch((error) => store.setState({ failure: messageOf(error) }));
+    },
+
+    set(field: string, value: Value | null) {
+      send([field], { type: "set", field, seen: shown(field), value });
+      patch(field, { ahead: { value } });
+    },
+
+    type(field: string, typed: string | undefined) {
+      patch(field, { typed, rejection: undefined });
+    },
+
+    /** Keeps the field's value still, and Review shut, until the returned function is called. */
+    hold(field: string, control: string, why: string) {
+      const unfinished = { ...localOf(field).unfinished, [control]: why };
+      patch(field, { unfinished, ahead: { value: shown(field) } });
+      return () => {
+        const { [control]: _, ...others } = localOf(field).unfinished;
+        patch(field, { unfinished: others });
+      };
+    },
+
+    undo(field: string, key: string | null) {
+      if (key === null) reset(field);
+      return send([field], { type: "undo", field, key });
+    },
+
+    /** Settles a conflict. */
+    resolve(action: FormAction & { field: string }) {
+      return send([action.field], action);
+    },
+
+    discard() {
+      const fields = Object.keys(store.getState().locals);
+      fields.forEach(reset);
+      return send(fields, { type: "discard" });
+    },
+
+    /** Enters all typed text and waits for every answer. False if an edit was not taken. */
+    async settle() {
+      const lostBefore = lostEdits;
+      Object.keys(store.getState().locals).forEach(enter);
+      return inTurn(() => lostEdits === lostBefore);
+    },
+  };
+}
+
+/** What is wrong with a control's text, which the engine has therefore not saved. */
+export function problemsOf({ rejection, unfinished }: Local) {
+  return [...new Set([...(rejection ? [rejection] : []), ...Object.values(unfinished)])];
+}
+
+/** Whether the engine's form is about to change. */
+export function isAhead({ locals }: DraftState) {
+  return Object.values(locals).some((it) => it.unanswered > 0 || it.typed !== undefined);
+}
+
+/** Why the draft cannot be reviewed. Errors may be about to go while edits are on their way. */
+export function reviewBlocker(state: DraftState): string | null {
+  const { form, locals } = state;
+  if (!form) return "The form has not been read yet.";
+  const fields = form.sections.flatMap((section) => section.fields);
+  const unfinished = fields.find(({ field }) => problemsOf(locals[field.id] ?? UNTOUCHED).length);
+  if (unfinished) return `Correct ${unfinished.field.label} first.`;
+  if (isAhead(state)) return null;
+  const [error] = form.assessment.errors;
+  if (error) return `Correct ${error.label} first.`;
+  if (form.conflicts.length > 0) return "Resolve the conflicts first.";
+  return form.assessment.changes.length === 0 ? "Nothing has been changed yet." : null;
+}
