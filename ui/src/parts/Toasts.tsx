@@ -4,7 +4,7 @@ import { Button, IconButton } from "./Button";
 import { StatusIcon, type Tone } from "./Status";
 import styles from "./Toasts.module.css";
 
-type Options = { tone?: Tone; action?: { label: string; run: () => void } };
+type Options = { tone?: Tone; stays?: boolean; action?: { label: string; run: () => void } };
 type Toast = Options & { text: string };
 
 const LIFE_MS = 6000;
@@ -14,11 +14,16 @@ function dismiss(gone: Toast) {
   useToasts.setState((toasts) => toasts.filter((toast) => toast !== gone), true);
 }
 
-/** Shows a short notice, in place of any with the same text. A failure stays until dismissed. */
+/**
+ * Shows a short notice, in place of any with the same text, and returns what withdraws it.
+ * A failure stays until dismissed.
+ */
 export function toast(text: string, options: Options = {}) {
   const added = { text, ...options };
   useToasts.setState((toasts) => [...toasts.filter((toast) => toast.text !== text), added], true);
-  if (options.tone !== "failed") setTimeout(() => dismiss(added), LIFE_MS);
+  const withdraw = () => dismiss(added);
+  if (options.tone !== "failed" && !options.stays) setTimeout(withdraw, LIFE_MS);
+  return withdraw;
 }
 
 /** Mounted once, at the root. */

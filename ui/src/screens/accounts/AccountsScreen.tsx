@@ -1,5 +1,47 @@
-import { ScreenHeader } from "../../parts";
+import { FlaskConical, KeyRound, Plus } from "lucide-react";
+import { useOverview } from "../../backend/queries";
+import { prompt, switchFleet } from "../../navigation";
+import { Button, EmptyState, ScreenHeader } from "../../parts";
+import { AccountCard } from "./AccountCard";
+import styles from "./Accounts.module.css";
+import { useFileDrops } from "./files";
+import { useAttempt } from "./useAttempt";
 
-export function AccountsScreen(_: { account?: string }) {
-  return <ScreenHeader title="Accounts" />;
+export function AccountsScreen({ account }: { account?: string }) {
+  useFileDrops();
+  const overview = useOverview().data;
+  const { busy, attempt } = useAttempt();
+  if (!overview) return null;
+  const { accounts, inSandbox } = overview;
+  return (
+    <div className={styles.screen}>
+      <ScreenHeader title="Accounts">
+        <Button
+          icon={FlaskConical}
+          disabledBecause={busy ? "Switching fleets." : null}
+          onClick={() => attempt(() => switchFleet(!inSandbox))}
+        >
+          {inSandbox ? "Leave the sandbox" : "Try the sandbox fleet"}
+        </Button>
+        <Button variant="primary" icon={Plus} onClick={() => prompt({ type: "addAccount" })}>
+          Add an account
+        </Button>
+      </ScreenHeader>
+      {accounts.length === 0 ? (
+        <EmptyState icon={KeyRound} title="No accounts yet">
+          Add an account, or drop its credential file here.
+        </EmptyState>
+      ) : (
+        <div className={styles.cards}>
+          {accounts.map((view) => (
+            <AccountCard
+              key={view.account.name}
+              view={view}
+              sought={view.account.name === account}
+            />
+          ))}
+        </div>
+      )}
+    </div>
+  );
 }

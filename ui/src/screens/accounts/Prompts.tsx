@@ -1,3 +1,47 @@
+import { useOverview } from "../../backend/queries";
+import { prompt, switchFleet, useNavigation } from "../../navigation";
+import { Button, Dialog } from "../../parts";
+import { AddAccount } from "./AddAccount";
+import { closePrompt } from "./FormDialog";
+import { useFiles } from "./files";
+import { SignInAgain } from "./SignInAgain";
+import { useSignInNotices } from "./useSignInNotices";
+
+/** The dialogs that open over any screen. Mounted once, at the root. */
 export function Prompts() {
-  return null;
+  const asked = useNavigation((navigation) => navigation.prompt);
+  const overview = useOverview().data;
+  useSignInNotices(overview);
+
+  if (!asked || !overview) return null;
+  const { accounts, inSandbox } = overview;
+  if (asked.type === "addAccount") return inSandbox ? <LeaveSandbox /> : <AddAccount />;
+  const view = accounts.find(({ account }) => account.name === asked.account);
+  return view && <SignInAgain key={asked.account} view={view} inSandbox={inSandbox} />;
+}
+
+function LeaveSandbox() {
+  function stay() {
+    useFiles.setState({ brought: null });
+    closePrompt();
+  }
+  async function leave() {
+    await switchFleet(false);
+    prompt({ type: "addAccount" });
+  }
+  return (
+    <Dialog
+      title="Leave the sandbox?"
+      description="Your own accounts are kept apart from the simulated ones. The sandbox stays as it is, and you can return to it from Accounts."
+      onClose={stay}
+      footer={
+        <>
+          <Button onClick={stay}>Stay</Button>
+          <Button variant="primary" onClick={leave}>
+            Leave and add an account
+          </Button>
+        </>
+      }
+    />
+  );
 }

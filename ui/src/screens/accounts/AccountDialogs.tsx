@@ -1,0 +1,73 @@
+import { useQuery } from "@tanstack/react-query";
+import { type Account, commands } from "../../bindings";
+import { Banner, Button, Dialog, Status, toast } from "../../parts";
+import { FormDialog } from "./FormDialog";
+import { ScopePicker, useScopes } from "./ScopePicker";
+import { useAttempt } from "./useAttempt";
+
+type Props = { account: Account; onClose: () => void };
+
+export function ChangeScopes({ account, noun, onClose }: Props & { noun: string }) {
+  const { name, settings } = account;
+  const scopes = useScopes(settings.scopes);
+  const { busy, failure, attempt } = useAttempt();
+  const found = useQuery({
+    queryKey: ["discover", name],
+    queryFn: () => commands.discover(name),
+    gcTime: 0,
+  });
+  const all = new Map([...settings.scopes, ...(found.data ?? [])].map((it) => [it.id, it]));
+
+  async function save() {
+    await commands.changeAccount(name, { ...settings, scopes: scopes.chosen });
+    onClose();
+  }
+
+  return (
+    <FormDialog
+      title={`Choose the ${noun}s of ${name}`}
+      description={`Groups in a ${noun} that you untick leave the fleet. Nothing changes in the cloud.`}
+      submit="Save"
+      onSubmit={() => attempt(save)}
+      onClose={onClose}
+      busy={busy}
+      failure={failure}
+      aside={found.isPending && <Status tone="changing">Listing {noun}s…</Status>}
+    >
+      <ScopePicker
+        noun={noun}
+        offered={[...all.values()]}
+        unlisted={found.error?.message}
+        scopes={scopes}
+      />
+    </FormDialog>
+  );
+}
+
+export function RemoveAccount({ account: { name }, onClose }: Props) {
+  const { failure, attempt } = useAttempt();
+
+  async function remove() {
+    await commands.removeAccount(name);
+    toast(`Removed ${name}.`);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title={`Remove ${name}?`}
+      description="Nodeyard forgets its credential and takes its groups out of the fleet. Its runs, history and drafts stay, and nothing changes in the cloud."
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="destructive" onClick={() => attempt(remove)}>
+            Remove account
+          </Button>
+        </>
+      }
+    >
+      {failure && <Banner tone="failed">{failure}</Banner>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,33 @@
+import { useEffect } from "react";
+import type { AccountStatus, Overview } from "../../bindings";
+import { prompt } from "../../navigation";
+import { toast } from "../../parts";
+
+/** Being offline or still loading says nothing about the credential. */
+const SIGNED_IN: AccountStatus[] = ["synced", "partial", "denied"];
+
+/** For each fleet, the accounts that have asked, with what withdraws each one's notice. */
+const own = new Map<string, () => void>();
+const simulated = new Map<string, () => void>();
+
+/** Asks once when an account turns signed out, and not again until it has been signed in. */
+export function useSignInNotices(overview: Overview | undefined) {
+  useEffect(() => {
+    if (!overview) return;
+    const [asked, hidden] = overview.inSandbox ? [simulated, own] : [own, simulated];
+    const statuses = new Map(overview.accounts.map((view) => [view.account.name, view.status]));
+    for (const withdraw of hidden.values()) withdraw();
+    for (const [account, withdraw] of asked) {
+      const status = statuses.get(account);
+      if (status && !SIGNED_IN.includes(status)) continue;
+      withdraw();
+      asked.delete(account);
+    }
+    for (const [account, status] of statuses) {
+      if (status !== "signedOut" || asked.has(account)) continue;
+      const action = { label: "Sign in", run: () => prompt({ type: "signIn", account }) };
+      const text = `${account} is signed out. Its drafts and runs are kept.`;
+      asked.set(account, toast(text, { tone: "attention", stays: true, action }));
+    }
+  }, [overview]);
+}

@@ -1,0 +1,140 @@
+import { CirclePause } from "lucide-react";
+import type { LaneView, Phase, Plan, StepView, Subject } from "../../bindings";
+import { ChangeValues } from "../../domain/ChangeValues";
+import { Conflicts } from "../../domain/Conflicts";
+import { EffectBadge } from "../../domain/EffectBadge";
+import { RunStatus } from "../../domain/RunStatus";
+import { Age } from "../../lib/Moment";
+import { countOf } from "../../lib/numbers";
+import { formatAge } from "../../lib/time";
+import { prompt } from "../../navigation";
+import { Banner, Button, CopyText, Fold, StatusIcon } from "../../parts";
+import styles from "./Run.module.css";
+
+export function Duration({ from, to }: { from: string; to: string | null }) {
+  if (!to) return <Age since={from} />;
+  const ms = Date.parse(to) - Date.parse(from);
+  return <time>{ms < 1000 ? "<1 s" : formatAge(ms)}</time>;
+}
+
+type Props = { lane: LaneView; account: string; headline: string };
+
+/** What the headline already says is not repeated. */
+export function Steps({ lane: { steps }, account, headline }: Props) {
+  return steps.map(({ id, title, state, note, phases, trouble, question }) => (
+    <section key={id} className={styles.step} aria-label={title}>
+      {steps.length > 1 && (
+        <h3>
+          {title} <RunStatus state={state} />
+        </h3>
+      )}
+      <ol className={styles.phases}>
+        {phases.map((phase) => (
+          <PhaseItem key={phase.label} phase={phase} failed={state === "failed"} />
+        ))}
+      </ol>
+      {note && note !== headline && <p className={styles.context}>{note}</p>}
+      {trouble && (
+        <Banner
+          tone="attention"
+          title={
+            trouble.code === "signedOut"
+              ? "The run goes on once you sign in."
+              : "Nodeyard keeps trying."
+          }
+          action={
+            trouble.code === "signedOut" && (
+              <Button size="small" onClick={() => prompt({ type: "signIn", account })}>
+                Sign in
+              </Button>
+            )
+          }
+        >
+          {trouble.message !== headline && trouble.message}
+        </Banner>
+      )}
+      {question?.type === "conflict" && <Conflicts conflicts={question.conflicts} />}
+    </section>
+  ));
+}
+
+const PHASES = {
+  ahead: { word: "Not started", look: { tone: "idle" } },
+  current: { word: "In progress", look: { tone: "changing" } },
+  done: { word: "Done", look: { tone: "ready" } },
+  halted: { word: "Halted", look: { tone: "attention", icon: CirclePause } },
+  failed: { word: "Failed", look: { tone: "failed" } },
+} as const;
+
+function PhaseItem({ phase, failed }: { phase: Phase; failed: boolean }) {
+  const { label, state, startedAt, endedAt } = phase;
+  const { word, look } = PHASES[failed && state === "halted" ? "failed" : state];
+  return (
+    <li aria-current={state === "current" ? "step" : undefined}>
+      <span role="img" aria-label={word}>
+        <StatusIcon {...look} />
+      </span>
+      {label}
+      {startedAt && (endedAt || state === "current") && <Duration from={startedAt} to={endedAt} />}
+    </li>
+  );
+}
+
+export function Changes({ subject, unfolded }: { subject: Subject; unfolded: boolean }) {
+  const { changes } = subject.assessment;
+  return (
+    <Fold
+      className={styles.fold}
+      title={countOf(changes.length, "change")}
+      summary={subject.headline}
+      defaultOpen={unfolded}
+    >
+      <ul className={styles.changes}>
+        {changes.map((change) => (
+          <li key={`${change.field} ${change.key}`}>
+            <span>{change.label}</span>
+            <ChangeValues change={change} />
+            <span>{change.effect && <EffectBadge effect={change.effect} />}</span>
+          </li>
+        ))}
+      </ul>
+    </Fold>
+  );
+}
+
+/** Each step's request as it was sent, or else as it was reviewed. */
+export function Requests({ steps, plan }: { steps: StepView[]; plan: Plan }) {
+  const planned = plan.stages.flatMap(({ lanes }) => lanes.flatMap((lane) => lane.steps));
+  const shown = steps.flatMap((step) => {
+    const request = step.request ?? planned.find(({ id }) => id === step.id)?.preview;
+    return request ? [{ step, line: `${request.method} ${request.path}`, body: request.body }] : [];
+  });
+  if (shown.length === 0) return null;
+  return (
+    <Fold
+      className={styles.fold}
+      title={shown.length > 1 ? "Exact requests" : "Exact request"}
+      summary={<code>{shown[0]?.line}</code>}
+    >
+      {shown.map(({ step, line, body }) => {
+        const text = [line, body].filter(Boolean).join("\n\n");
+        return (
+          <figure key={step.id} className={styles.request}>
+            <figcaption>
+              {step.request ? "As sent" : "As reviewed"}
+              <CopyText text={text} label="request">
+                {null}
+              </CopyText>
+              {step.operation && (
+                <span>
+                  Operation <CopyText text={step.operation} />
+                </span>
+              )}
+            </figcaption>
+            <pre>{text}</pre>
+          </figure>
+        );
+      })}
+    </Fold>
+  );
+}

@@ -1,0 +1,33 @@
+// Picks, from all that the engine says of a run, the sentences to lead with.
+
+import type { LaneView, RunState, RunView } from "../../bindings";
+import { RUN_STATES } from "../../domain/RunStatus";
+import { countOf } from "../../lib/numbers";
+import { isLive } from "./shelves";
+
+const currentStep = (lane: LaneView) => lane.steps.find(({ state }) => state !== "done");
+
+export function stateOf(lane: LaneView): RunState {
+  return currentStep(lane)?.state ?? "done";
+}
+
+export function standingOf(lane: LaneView): string {
+  const step = currentStep(lane);
+  if (!step) return `Done. ${lane.progress ?? ""}`.trim();
+  if (step.trouble) return step.trouble.message;
+  if (step.state !== "running") return step.note ?? `${RUN_STATES[step.state].word}.`;
+  return lane.stall ?? lane.progress ?? step.title;
+}
+
+export function tally(lanes: LaneView[]): string {
+  const done = lanes.filter((lane) => stateOf(lane) === "done");
+  return `${done.length} of ${countOf(lanes.length, "group")} done.`;
+}
+
+export function afterClosing({ summary, inFlight, canStop }: RunView): string {
+  if (!isLive(summary.state)) return summary.sent ? "" : "No request changed the cloud.";
+  if (!inFlight) return "Nothing more is sent while Nodeyard is closed.";
+  return canStop
+    ? "If you close Nodeyard, the cloud carries on with what was sent, and the rest waits."
+    : "The cloud carries on if you close Nodeyard.";
+}
