@@ -4,7 +4,7 @@ import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
 import { App } from "./App";
 import { followChanges, queryClient, toastFailure } from "./backend/client";
-import { syncNow } from "./screens/shell/syncNow";
+import { syncNow } from "./domain/AccountSync";
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no #root");

@@ -1,5 +1,5 @@
 import { QueryClient } from "@tanstack/react-query";
-import { events, type Failure } from "../bindings";
+import { type Code, events, type Failure } from "../bindings";
 import { toast } from "../parts";
 
 declare module "@tanstack/react-query" {
@@ -18,17 +18,28 @@ export const queryClient = new QueryClient({
 
 /** Reads again every query whose `meta.topics` names a topic that changed. */
 export function followChanges() {
-  return events.changed.listen(({ payload }) =>
-    queryClient.invalidateQueries({
+  return events.changed.listen(({ payload }) => {
+    const affected = queryClient.getQueryCache().findAll({
       predicate: ({ meta }) =>
         payload.some((topic) => Array.isArray(meta?.topics) && meta.topics.includes(topic)),
-    }),
-  );
+    });
+    for (const { queryKey, state, promise } of affected) {
+      const again = () =>
+        queryClient.invalidateQueries({ queryKey, exact: true }, { cancelRefetch: false });
+      // A read that is under way may have missed the change, so another follows it.
+      if (state.fetchStatus === "fetching" && promise) promise.then(again, again);
+      else again();
+    }
+  });
 }
 
 /** Commands reject with a Failure, but Tauri itself rejects with plain text. */
 export function messageOf(error: unknown) {
   return error instanceof Object && "message" in error ? String(error.message) : String(error);
+}
+
+export function isFailure(error: unknown, code: Code): error is Failure {
+  return error instanceof Object && "code" in error && error.code === code;
 }
 
 export function toastFailure(error: unknown) {

@@ -17,7 +17,8 @@ export const ACCOUNT_STATES: Record<AccountStatus, Look> = {
   signedOut: { word: "Signed out", tone: "attention", icon: KeyRound },
 };
 
-export function syncNow(account: string) {
+/** Of one account, or of them all. */
+export function syncNow(account: string | null) {
   commands.syncNow(account).catch(toastFailure);
 }
 

@@ -1,5 +1,95 @@
-import { ScreenHeader } from "../../parts";
+import { RefreshCw } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import { messageOf } from "../../backend/client";
+import { useOverview } from "../../backend/queries";
+import { syncNow } from "../../domain/AccountSync";
+import { useKeys } from "../../lib/useKeys";
+import { go, showGroup, useNavigation } from "../../navigation";
+import { Banner, Button, ScreenHeader } from "../../parts";
+import { GroupPanel } from "../group/GroupPanel";
+import { FilterBar } from "./FilterBar";
+import styles from "./Fleet.module.css";
+import { Footer } from "./Footer";
+import { AccountBanners, FilteredOut, NoGroups } from "./States";
+import { SummaryStrip } from "./SummaryStrip";
+import { clearFilters, select, useFleet } from "./state";
+import { Table } from "./Table";
+import { usePage } from "./usePage";
 
 export function FleetScreen() {
-  return <ScreenHeader title="Fleet" />;
+  const openGroup = useNavigation((navigation) => navigation.openGroup);
+  const accounts = useOverview().data?.accounts ?? [];
+  const { page, error, refetch, pointer, outdated } = usePage();
+  const grid = useRef<HTMLDivElement>(null);
+  const focusTable = () => grid.current?.focus({ preventScroll: true });
+
+  // Waits for the rows of what was typed, which may still be on their way.
+  const [wantsFirst, setWantsFirst] = useState(false);
+  useEffect(() => {
+    if (!wantsFirst || outdated || !page) return;
+    setWantsFirst(false);
+    const at = page.items.findIndex(({ line }) => line.type === "group");
+    const first = page.items[at];
+    if (first) useFleet.setState({ cursor: { line: page.offset + at, id: first.id } });
+    focusTable();
+  });
+
+  function close() {
+    showGroup(null);
+    focusTable();
+  }
+
+  useKeys({
+    KeyE: openGroup ? () => go({ screen: "form", group: openGroup }) : undefined,
+    Escape: () => {
+      if (openGroup) close();
+      else if (useFleet.getState().selected.size > 0) select([]);
+      else clearFilters();
+    },
+  });
+
+  return (
+    <div className={styles.screen}>
+      <div className={styles.fleet}>
+        <ScreenHeader title="Fleet">
+          <Button variant="quiet" icon={RefreshCw} onClick={() => syncNow(null)}>
+            Sync now
+          </Button>
+        </ScreenHeader>
+        {error && (
+          <Banner
+            flush
+            tone="failed"
+            title="The fleet could not be read"
+            action={
+              <Button size="small" onClick={() => refetch()}>
+                Try again
+              </Button>
+            }
+          >
+            {messageOf(error)}
+          </Banner>
+        )}
+        {page?.summary.fleet === 0 && <NoGroups accounts={accounts} />}
+        {page && page.summary.fleet > 0 && (
+          <>
+            <SummaryStrip summary={page.summary} />
+            <FilterBar
+              mistake={page.mistake}
+              onLeave={(toFirstGroup) => (toFirstGroup ? setWantsFirst(true) : focusTable())}
+            />
+            {page.lineCount > 0 ? (
+              <Table page={page} pointer={pointer} grid={grid} />
+            ) : (
+              <FilteredOut fleet={page.summary.fleet} />
+            )}
+            {/* Below the table, so that a banner's arrival moves no row. */}
+            <AccountBanners accounts={accounts} />
+            <Footer summary={page.summary} />
+          </>
+        )}
+      </div>
+      {openGroup && <GroupPanel group={openGroup} onClose={close} />}
+    </div>
+  );
 }

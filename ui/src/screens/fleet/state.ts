@@ -6,7 +6,20 @@ import { persist } from "zustand/middleware";
 import type { GroupBy, Key, Ref, SortBy } from "../../bindings";
 
 /** A chip: one term of the query. */
-export type Filter = { key: Key; value: string; negated: boolean };
+export type Filter = { term: string; negated: boolean; subject: string; value: string };
+
+export const KEYS: Record<Key, string> = {
+  account: "Account",
+  provider: "Cloud",
+  cluster: "Cluster",
+  name: "Name",
+  zone: "Zone",
+  state: "Status",
+  scale: "Scale",
+  label: "Label",
+  taint: "Taint",
+  needs: "Need",
+};
 
 /** The keyboard's place. It follows its row, known by `id`, when the order changes. */
 export type Cursor = { line: number; id: string | null };
@@ -22,6 +35,9 @@ type Visit = {
   selected: ReadonlySet<Ref>;
   cursor: Cursor | null;
   scrollTop: number;
+  /** The lines to ask for: those in view, and a margin. */
+  offset: number;
+  limit: number;
   /** The open group that the table has already scrolled to. */
   revealed: Ref | null;
 };
@@ -41,6 +57,8 @@ export const useFleet = create<Visit>(() => ({
   selected: new Set(),
   cursor: null,
   scrollTop: 0,
+  offset: 0,
+  limit: 90,
   revealed: null,
 }));
 
@@ -58,21 +76,23 @@ export function toggled<T>(items: Iterable<T>, item: T): T[] {
   return [...set];
 }
 
-export function termOf({ key, value, negated }: Filter) {
-  return `${negated ? "-" : ""}${key}:"${value}"`;
+export function filterOf(key: Key, value: string, negated = false): Filter {
+  return { term: `${key}:"${value}"`, negated, subject: KEYS[key], value };
+}
+
+export function queryOf({ filters, text }: Pick<Visit, "filters" | "text">) {
+  // The text goes last, so that a quote left open cannot swallow the chips.
+  return [...filters.map((it) => (it.negated ? `-${it.term}` : it.term)), text].join(" ").trim();
+}
+
+export function removeFilter({ term }: Filter) {
+  useFleet.setState(({ filters }) => ({ filters: filters.filter((it) => it.term !== term) }));
 }
 
 /** Takes the place of a chip about the same value. */
 export function addFilter(added: Filter) {
-  useFleet.setState(({ filters }) => ({
-    filters: [...filters.filter((it) => it.key !== added.key || it.value !== added.value), added],
-  }));
-}
-
-export function removeFilter(removed: Filter) {
-  useFleet.setState(({ filters }) => ({
-    filters: filters.filter((it) => termOf(it) !== termOf(removed)),
-  }));
+  removeFilter(added);
+  useFleet.setState(({ filters }) => ({ filters: [...filters, added] }));
 }
 
 export function clearFilters() {

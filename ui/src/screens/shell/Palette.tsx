@@ -16,11 +16,11 @@ import { useEffect, useState } from "react";
 import { messageOf } from "../../backend/client";
 import { commands } from "../../bindings";
 import { AccountDot } from "../../domain/AccountMarks";
+import { syncNow } from "../../domain/AccountSync";
 import { GroupName, GroupStatusIcon } from "../../domain/GroupStatus";
 import { go, prompt, showGroup, switchFleet, useNavigation } from "../../navigation";
 import styles from "../../parts/CommandList.module.css";
 import dialog from "../../parts/Dialog.module.css";
-import { syncNow } from "./syncNow";
 
 type Action = [label: string, icon: LucideIcon, run: () => void];
 

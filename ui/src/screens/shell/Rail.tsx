@@ -10,8 +10,9 @@ import {
   TriangleAlert,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import type { AccountStatus, AccountView, Overview, RunSummary } from "../../bindings";
+import type { AccountView, Overview, RunSummary } from "../../bindings";
 import { AccountDot } from "../../domain/AccountMarks";
+import { ACCOUNT_STATES, NEXT_ACTIONS } from "../../domain/AccountSync";
 import { cx } from "../../lib/cx";
 import { Age } from "../../lib/Moment";
 import { formatCount } from "../../lib/numbers";
@@ -97,15 +98,8 @@ function LiveRuns({ runs }: { runs: RunSummary[] }) {
   return runs.length > 0 && <small className={styles.live}>{runs.length} live</small>;
 }
 
-const TROUBLES: Partial<Record<AccountStatus, string>> = {
-  partial: "Partly synced",
-  denied: "No permission",
-  offline: "Offline",
-  signedOut: "Signed out",
-};
-
 function AccountLine({ view: { account, status, syncedAt } }: { view: AccountView }) {
-  const trouble = TROUBLES[status];
+  const trouble = NEXT_ACTIONS[status] && ACCOUNT_STATES[status].word;
   return (
     <li>
       <button

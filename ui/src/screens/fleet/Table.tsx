@@ -1,0 +1,171 @@
+// biome-ignore-all lint/a11y/useSemanticElements: a table element cannot be virtualised
+// biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus for its rows
+
+import { useVirtualizer } from "@tanstack/react-virtual";
+import { ArrowDown, ArrowUp } from "lucide-react";
+import {
+  type CSSProperties,
+  type RefObject,
+  useCallback,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
+import { toastFailure } from "../../backend/client";
+import { commands, type Ref } from "../../bindings";
+import { cx } from "../../lib/cx";
+import { useNavigation } from "../../navigation";
+import { Checkbox } from "../../parts";
+import { CHECKBOX_WIDTH, type Column, columnsThatFit, impliedBy } from "./columns";
+import { select, sortBy, useFleet, usePreferences } from "./state";
+import styles from "./Table.module.css";
+import { LINE_HEIGHT, lineId, MemoLine, type Press } from "./TableLine";
+import { selectAll, useCursor } from "./useCursor";
+import type { Page, Pointer } from "./usePage";
+
+/** Lines are asked for in steps of this many, with one step to spare on either side. */
+const STEP = 30;
+const lineHeight = () => LINE_HEIGHT;
+
+type Props = { page: Page; pointer: Pointer; grid: RefObject<HTMLDivElement | null> };
+
+export function Table({ page, pointer, grid }: Props) {
+  const { width, height } = useSize(grid);
+  const hidden = usePreferences((preferences) => preferences.hidden);
+  const selected = useFleet((visit) => visit.selected);
+  const openGroup = useNavigation((navigation) => navigation.openGroup);
+  const { query, sort, descending, groupBy } = page.view;
+  const columns = useMemo(
+    () => columnsThatFit(width, [...hidden, ...impliedBy(groupBy)]),
+    [width, hidden, groupBy],
+  );
+
+  const virtual = useVirtualizer({
+    count: page.lineCount,
+    getScrollElement: () => grid.current,
+    estimateSize: lineHeight,
+    paddingStart: LINE_HEIGHT,
+    scrollPaddingStart: LINE_HEIGHT,
+    overscan: 6,
+    initialOffset: () => useFleet.getState().scrollTop,
+  });
+  const lines = virtual.getVirtualItems();
+  const linesInView = Math.max(1, Math.floor(height / LINE_HEIGHT) - 1);
+
+  const first = virtual.range?.startIndex;
+  useEffect(() => {
+    if (first === undefined) return;
+    const offset = Math.max(0, Math.floor(first / STEP) - 1) * STEP;
+    useFleet.setState({ offset, limit: (Math.ceil(linesInView / STEP) + 3) * STEP });
+  }, [first, linesInView]);
+
+  const order = JSON.stringify([query, sort, descending, groupBy]);
+  const shownOrder = useRef(order);
+  useLayoutEffect(() => {
+    if (shownOrder.current === order) return;
+    shownOrder.current = order;
+    useFleet.setState({ cursor: null });
+    virtual.scrollToOffset(0);
+  }, [order, virtual]);
+
+  const reveal = useEffectEvent(async (group: Ref) => {
+    const line = await commands.fleetLineOf(page.view, group);
+    useFleet.setState({ cursor: line === null ? null : { line, id: group } });
+    if (line !== null) virtual.scrollToIndex(line, { align: "center" });
+  });
+  useEffect(() => {
+    if (openGroup === useFleet.getState().revealed) return;
+    useFleet.setState({ revealed: openGroup });
+    if (openGroup) reveal(openGroup).catch(toastFailure);
+  }, [openGroup]);
+
+  const { current, press } = useCursor(page, linesInView, (line) => {
+    virtual.scrollToIndex(line);
+    grid.current?.focus({ preventScroll: true });
+  });
+  // Lines are memoised, so they get a handler that never changes.
+  const latestPress = useRef(press);
+  useEffect(() => {
+    latestPress.current = press;
+  });
+  const onPress = useCallback((at: number, how: Press) => latestPress.current(at, how), []);
+
+  const tracks = columns.map(({ width, grow }) => `minmax(${width}px, ${width + grow * 20}fr)`);
+  return (
+    <div
+      ref={grid}
+      role="grid"
+      aria-label="Groups"
+      aria-multiselectable
+      aria-rowcount={page.lineCount + 1}
+      aria-activedescendant={current === null ? undefined : lineId(current)}
+      tabIndex={0}
+      className={styles.grid}
+      style={{ "--tracks": `${CHECKBOX_WIDTH}px ${tracks.join(" ")}` } as CSSProperties}
+      onScroll={({ currentTarget: { scrollTop } }) => useFleet.setState({ scrollTop })}
+      onPointerMove={pointer.moved}
+      onWheel={pointer.moved}
+      onPointerLeave={pointer.left}
+    >
+      <div role="rowgroup" className={styles.lines} style={{ height: virtual.getTotalSize() }}>
+        <Header page={page} columns={columns} selected={selected.size} />
+        {lines.map(({ index }) => {
+          const item = page.items[index - page.offset];
+          return (
+            <MemoLine
+              key={item?.id ?? index}
+              at={index}
+              item={item}
+              columns={columns}
+              selected={item !== undefined && selected.has(item.id)}
+              open={item?.id === openGroup}
+              current={index === current}
+              onPress={onPress}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function Header({ page, columns, selected }: { page: Page; columns: Column[]; selected: number }) {
+  const { sort, descending } = page.view;
+  const direction = descending ? "descending" : "ascending";
+  return (
+    <div role="row" aria-rowindex={1} className={cx(styles.row, styles.header)}>
+      <div role="columnheader" className={styles.tick}>
+        <Checkbox
+          aria-label="Select all"
+          checked={selected > 0 && (selected === page.summary.fleet || "indeterminate")}
+          onChange={() => (selected > 0 ? select([]) : selectAll(page))}
+        />
+      </div>
+      {columns.map(({ id, label }) => (
+        <div key={id} role="columnheader" aria-sort={id === sort ? direction : undefined}>
+          <button type="button" className={styles.sort} onClick={() => sortBy(id)}>
+            {label}
+            {id === sort && (descending ? <ArrowDown /> : <ArrowUp />)}
+          </button>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function useSize(ref: RefObject<HTMLElement | null>) {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = () => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, [ref]);
+  return size;
+}

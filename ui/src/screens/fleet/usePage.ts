@@ -1,0 +1,90 @@
+// The lines in view, in one request, so that they always belong to one order.
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect, useRef } from "react";
+import { useShallow } from "zustand/react/shallow";
+import { isFailure } from "../../backend/client";
+import { live } from "../../backend/queries";
+import { commands, type FleetPage, type FleetView, type Line } from "../../bindings";
+import { isOpenNow } from "../../domain/NextWindow";
+import { queryOf, useFleet, usePreferences } from "./state";
+
+const HOLD_MS = 3000;
+
+/** `look` differs between two readings of a line only if it must be drawn again. */
+export type Item = { id: string; line: Line; look: string };
+
+export type Page = Omit<FleetPage, "lines"> & {
+  items: Item[];
+  /** What the lines answer, which is the last good view while the filter has a `mistake`. */
+  view: FleetView;
+  mistake: string | null;
+};
+
+export type Pointer = { moved: () => void; left: () => void };
+
+function itemOf(line: Line, at: number): Item {
+  if (line.type === "gone") return { id: `gone ${at}`, line, look: "" };
+  if (line.type === "heading")
+    return { id: `heading ${line.key}`, line, look: JSON.stringify(line) };
+  const { syncedAt, nodesAt: _, ...shown } = line.row;
+  const look = [shown, line.drafted, shown.stale && syncedAt, isOpenNow(line.row)];
+  return { id: shown.ref, line, look: JSON.stringify(look) };
+}
+
+async function read(wanted: FleetView, offset: number, limit: number, hold: boolean) {
+  async function ask(view: FleetView, mistake: string | null): Promise<Page> {
+    const { lines, ...page } = await commands.fleetPage(view, offset, limit, hold);
+    return { ...page, view, mistake, items: lines.map((line, i) => itemOf(line, offset + i)) };
+  }
+  try {
+    return await ask(wanted, null);
+  } catch (error) {
+    if (!isFailure(error, "invalid")) throw error;
+    return ask({ ...wanted, query: useFleet.getState().accepted }, error.message);
+  }
+}
+
+export function usePage() {
+  const groupBy = usePreferences((preferences) => preferences.groupBy);
+  const { offset, limit, ...rest } = useFleet(
+    useShallow((visit) => {
+      const { sort, descending, collapsed, offset, limit } = visit;
+      return { query: queryOf(visit), sort, descending, collapsed, offset, limit };
+    }),
+  );
+  const view = { ...rest, groupBy };
+  const holdUntil = useRef(0);
+  const { data, error, refetch, isPlaceholderData } = useQuery({
+    queryKey: ["fleet", view, offset, limit],
+    queryFn: () => read(view, offset, limit, performance.now() < holdUntil.current),
+    placeholderData: keepPreviousData,
+    structuralSharing: false,
+    gcTime: 0,
+    ...live("fleet", "accounts"),
+  });
+
+  const accepted = data?.view.query;
+  useEffect(() => {
+    if (accepted !== undefined) useFleet.setState({ accepted });
+  }, [accepted]);
+
+  const held = data?.held;
+  useEffect(() => {
+    if (!held) return;
+    const timer = setInterval(() => {
+      if (performance.now() >= holdUntil.current) refetch({ cancelRefetch: false });
+    }, 250);
+    return () => clearInterval(timer);
+  }, [held, refetch]);
+
+  const pointer: Pointer = {
+    moved() {
+      holdUntil.current = performance.now() + HOLD_MS;
+    },
+    left() {
+      holdUntil.current = 0;
+    },
+  };
+  return { page: data, error, refetch, pointer, outdated: isPlaceholderData };
+}

@@ -1,0 +1,113 @@
+import { CircleDashed, Server } from "lucide-react";
+import type { GroupView, Node, Row } from "../../bindings";
+import { syncNow } from "../../domain/AccountSync";
+import { NODE_STATES } from "../../domain/nodeStates";
+import { wantedNodes } from "../../domain/rows";
+import { Age } from "../../lib/Moment";
+import { countOf } from "../../lib/numbers";
+import { Banner, Button, CopyText, EmptyState, Status } from "../../parts";
+import styles from "./Group.module.css";
+
+function headlineOf(row: Row) {
+  if (row.nodes === null) return "Nodes not known yet";
+  const wanted = wantedNodes(row) ?? row.nodes;
+  if (row.ready === null || row.nodes + wanted === 0) return countOf(row.nodes, "node");
+  return `${row.ready} of ${countOf(wanted, "node")} ready`;
+}
+
+export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
+  const zones = new Map<string, Node[]>();
+  for (const node of nodes ?? []) {
+    const zone = node.zone ?? "Zone unknown";
+    zones.set(zone, [...(zones.get(zone) ?? []), node]);
+  }
+  return (
+    <section className={styles.section} aria-label="Nodes by zone">
+      <header>
+        <h3>{headlineOf(row)}</h3>
+        <small>
+          {row.scale?.mode === "fixed" && "Fixed size"}
+          {row.scale?.mode === "auto" && `Autoscales ${row.scale.min}–${row.scale.max}`}
+        </small>
+      </header>
+      <ul className={styles.zones}>
+        {[...zones]
+          .sort(([a], [b]) => a.localeCompare(b))
+          .map(([zone, members]) => (
+            <li key={zone}>
+              <div className={styles.marks}>
+                {members.map(({ id, name, state }) => (
+                  <i
+                    key={id}
+                    data-tone={row.stale ? "idle" : NODE_STATES[state].tone}
+                    title={`${name ?? id}: ${NODE_STATES[state].word}`}
+                  />
+                ))}
+              </div>
+              <span>{zone}</span> <span>{members.length}</span>
+            </li>
+          ))}
+      </ul>
+    </section>
+  );
+}
+
+export function Nodes({ view: { row, nodes, nodesProblem } }: { view: GroupView }) {
+  return (
+    <>
+      {nodesProblem && (
+        <Banner
+          flush
+          tone="attention"
+          title="The nodes could not be read"
+          action={
+            <Button size="small" onClick={() => syncNow(row.account)}>
+              Retry
+            </Button>
+          }
+        >
+          {nodesProblem}
+        </Banner>
+      )}
+      {nodes === null && !nodesProblem && (
+        <EmptyState icon={CircleDashed} title="Nodes not known yet">
+          They show as soon as the cloud answers.
+        </EmptyState>
+      )}
+      {nodes?.length === 0 && <EmptyState icon={Server} title="This group has no nodes" />}
+      {nodes && nodes.length > 0 && (
+        <section className={styles.section}>
+          <header>
+            <h3>{headlineOf(row)}</h3>
+            {row.nodesAt && (
+              <small>
+                Read <Age since={row.nodesAt} /> ago
+              </small>
+            )}
+          </header>
+          <ul className={styles.entries} aria-label="Nodes">
+            {nodes.map((node) => (
+              <NodeEntry key={node.id} node={node} />
+            ))}
+          </ul>
+        </section>
+      )}
+    </>
+  );
+}
+
+function NodeEntry({ node }: { node: Node }) {
+  const { word, tone } = NODE_STATES[node.state];
+  return (
+    <li>
+      <header className={styles.node}>
+        <CopyText text={node.name ?? node.id} />
+        <Status tone={tone} title={node.status ? `The cloud says ${node.status}` : undefined}>
+          {word}
+        </Status>
+      </header>
+      <small>{[node.zone, node.machine, node.address].filter(Boolean).join(" · ")}</small>
+      {node.message && <p className={styles.message}>{node.message}</p>}
+    </li>
+  );
+}
