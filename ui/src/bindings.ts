@@ -426,6 +426,12 @@ export type LaneView = {
 	timeline: Timeline,
 };
 
+export type Level = {
+	count: number,
+	from: string,
+	to: string,
+};
+
 export type Line = { type: "heading"; key: string; title: string; 
 /**  Set where all its groups share them. */
 account: string | null; provider: string | null; groups: number; collapsed: boolean } | { type: "group"; row: Row; drafted: boolean } | 
@@ -755,6 +761,10 @@ export type Target = { type: "existing"; ref: Ref; id: string } |
 
 export type Timeline = {
 	seenAt: string | null,
+	/**  When nobody looked. */
+	gaps: Span[],
+	/**  How many nodes served, for the time in which that was known. */
+	ready: Level[],
 	/**  In the order in which the nodes first appeared. */
 	tracks: Track[],
 };

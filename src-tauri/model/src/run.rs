@@ -93,7 +93,7 @@ pub enum Question {
     /// Nodeyard slept or restarted before it sent a destructive step.
     ReviewExpired,
     OutcomeUnknown {
-        attempt: Attempt,
+        attempt: Box<Attempt>,
     },
 }
 
@@ -152,11 +152,8 @@ impl StepState {
 
     pub fn attempt(&self) -> Option<&Attempt> {
         match self {
-            Self::Sending { attempt }
-            | Self::Accepted { attempt, .. }
-            | Self::NeedsDecision { question: Question::OutcomeUnknown { attempt } } => {
-                Some(attempt)
-            }
+            Self::Sending { attempt } | Self::Accepted { attempt, .. } => Some(attempt),
+            Self::NeedsDecision { question: Question::OutcomeUnknown { attempt } } => Some(attempt),
             _ => None,
         }
     }

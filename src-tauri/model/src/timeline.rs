@@ -2,7 +2,7 @@
 //!
 //! Only observations are kept. Time in which nobody looked stays a gap.
 
-use crate::{Node, NodeState, Time};
+use crate::{Node, NodeState, Time, node, window::Span};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -14,6 +14,10 @@ const LONGEST_BLINK: TimeDelta = TimeDelta::seconds(30);
 #[serde(rename_all = "camelCase")]
 pub struct Timeline {
     pub seen_at: Option<Time>,
+    /// When nobody looked.
+    pub gaps: Vec<Span>,
+    /// How many nodes served, for the time in which that was known.
+    pub ready: Vec<Level>,
     /// In the order in which the nodes first appeared.
     pub tracks: Vec<Track>,
 }
@@ -33,9 +37,28 @@ pub struct Stretch {
     pub to: Time,
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Level {
+    pub count: u32,
+    pub from: Time,
+    pub to: Time,
+}
+
 impl Timeline {
     pub fn record(&mut self, at: Time, nodes: &[Node]) {
-        let unbroken = self.seen_at.replace(at).is_some_and(|last| at - last <= LONGEST_BLINK);
+        let before = self.seen_at.replace(at);
+        let unbroken = before.is_some_and(|last| at - last <= LONGEST_BLINK);
+        self.gaps.extend(before.filter(|_| !unbroken).map(|start| Span { start, end: at }));
+
+        if let Some(last) = self.ready.last_mut().filter(|it| unbroken && Some(it.to) == before) {
+            last.to = at;
+        }
+        if let Some(count) = node::ready(nodes)
+            && !self.ready.last().is_some_and(|last| last.to == at && last.count == count)
+        {
+            self.ready.push(Level { count, from: at, to: at });
+        }
+
         for track in &mut self.tracks {
             if let Some(last) = track.stretches.last_mut().filter(|_| unbroken && !track.gone) {
                 last.to = at;

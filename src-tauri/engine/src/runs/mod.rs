@@ -69,7 +69,7 @@ impl Engine {
             (
                 Decision::CheckAgain,
                 StepState::NeedsDecision { question: Question::OutcomeUnknown { attempt } },
-            ) => Some(StepState::Sending { attempt: attempt.clone() }),
+            ) => Some(StepState::Sending { attempt: *attempt.clone() }),
             (Decision::CheckAgain, _) => None,
             (_, StepState::NeedsDecision { question }) => skipped(question.explain()),
             (_, StepState::Pending { .. }) => skipped("Stopped before it was sent.".into()),

@@ -219,7 +219,9 @@ impl Write<'_> {
         let watched = self.engine.clock.has_passed(self.provider.pace().first_delay * 2, since);
         // An update sets absolute values, so once it has had time to show, it needs no key.
         if !repeatable || !has_key && !watched {
-            return Ok(watched.then(|| ask(Question::OutcomeUnknown { attempt: attempt.clone() })));
+            return Ok(
+                watched.then(|| ask(Question::OutcomeUnknown { attempt: attempt.clone().into() }))
+            );
         }
         self.searching_since = None;
         match self.send(attempt).await {

@@ -1,0 +1,123 @@
+//! Signing in, staying signed in, and keeping secrets.
+
+use crate::{
+    profiles::{SECRET, SECRET_IN_BASE64},
+    world::*,
+};
+use nodeyard_engine::{
+    Code,
+    accounts::{AccountStatus, NewAccount, Source},
+    form::FormAction,
+};
+use nodeyard_model::run::RunState;
+use serde_json::json;
+use std::fs;
+
+behaviours! {
+    async fn an_account_finds_its_scopes_or_asks_for_an_id(world) {
+        let found = world.engine.test_sign_in(&world.cloud.sign_in()).await.unwrap();
+        assert_eq!(found.scopes[0].id, world.cloud.account.scope);
+        assert!(found.scopes[0].name.is_some() && found.denied.is_none());
+
+        world.cloud.post("quirks", json!({"denyDiscovery": true})).await;
+        assert!(world.engine.test_sign_in(&world.cloud.sign_in()).await.unwrap().denied.is_some());
+        world.engine.add_account(world.cloud.new_account("typed")).await.unwrap();
+        let account = world.engine.sync(Some("typed"), false).await.unwrap().accounts.remove(0);
+        assert_eq!((account.status, account.groups), (AccountStatus::Synced, world.account().groups));
+    }
+
+    async fn a_pasted_token_signs_in(world) {
+        let mut new = world.cloud.new_account("pasted");
+        new.sign_in.source = Source::Token { token: format!(" {}\n", world.cloud.account.token).into() };
+        new.sign_in.password = None;
+        new.sign_in.endpoint = Some(format!("{}{}", world.cloud.url, world.profile.token_endpoint));
+        world.engine.add_account(new).await.unwrap();
+        let account = world.engine.sync(Some("pasted"), false).await.unwrap().accounts.remove(0);
+        assert_eq!(account.groups, world.account().groups);
+
+        world.cloud.post("expire-tokens", json!({"all": true})).await;
+        let account = world.engine.sync(Some("pasted"), false).await.unwrap().accounts.remove(0);
+        assert_eq!((account.status, account.groups), (AccountStatus::SignedOut, world.account().groups));
+    }
+
+    async fn a_refused_credential_or_a_bad_file_adds_nothing(world) {
+        let (whole, cut) = (fs::read(&world.cloud.account.file).unwrap(), world.dir.path().join("cut"));
+        fs::write(&cut, &whole[..whole.len() / 4]).unwrap();
+        let mut truncated = world.cloud.new_account("truncated");
+        truncated.sign_in.source = Source::File { path: cut, profile: None };
+        assert_eq!(world.engine.add_account(truncated).await.unwrap_err().code, Code::Invalid);
+
+        let namesake = NewAccount { name: world.profile.account.to_uppercase(), ..world.cloud.new_account("") };
+        assert_mentions(world.engine.add_account(namesake).await.unwrap_err(), "already an account");
+
+        world.cloud.revoke(true).await;
+        let refused = world.engine.add_account(world.cloud.new_account("revoked")).await;
+        assert_eq!(refused.unwrap_err().code, Code::SignedOut);
+        assert_eq!(world.engine.accounts().unwrap().len(), 1);
+    }
+
+    async fn an_expired_token_renews_itself_once(world) {
+        world.cloud.post("expire-tokens", json!({})).await;
+        world.cloud.delete("requests").await;
+        assert_eq!(world.sync().await.status, AccountStatus::Synced);
+        assert_eq!(world.cloud.requests_to(world.profile.sign_in).await, 1);
+    }
+
+    async fn a_refused_sign_in_is_not_retried_and_keeps_drafts_and_runs(world) {
+        let drafted = &world.elsewhere.reference;
+        world.engine.edit(drafted, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).unwrap();
+        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
+        let run = world.begin(&world.fixed, &[set("labels", "a=b")]).await;
+        world.until_accepted(run).await;
+
+        world.cloud.delete("requests").await;
+        world.cloud.revoke(true).await;
+        let signed_out = |it: &nodeyard_engine::runs::RunView| {
+            it.lanes[0].steps[0].trouble.as_ref().is_some_and(|error| error.code == Code::SignedOut)
+        };
+        world.until_run(run, "the run asks for a sign-in", signed_out).await;
+        for _ in 0..3 {
+            assert_eq!(world.sync().await.status, AccountStatus::SignedOut);
+        }
+        assert!(world.cloud.requests_to(world.profile.sign_in).await <= 2);
+
+        world.cloud.revoke(false).await;
+        world.cloud.to(&world.fixed, "release", json!({})).await;
+        world.sign_in().await.unwrap();
+        assert_ended(&world.finish(run).await, RunState::Done);
+        assert_eq!(world.engine.group(drafted).unwrap().drafted, 1);
+    }
+
+    async fn a_sensitive_value_is_never_stored_and_can_be_revealed(world) {
+        let (field, plant) = world.profile.sensitive;
+        world.cloud.to(&world.fixed, "patch", plant()).await;
+        world.sync().await;
+        assert_mentions(world.engine.reveal(&world.fixed.reference, field).await, SECRET);
+        world.apply(&world.fixed, &[set("labels", "planted=findable-marker")]).await;
+
+        let files = fs::read_dir(world.data_dir()).unwrap().filter_map(|file| fs::read(file.unwrap().path()).ok());
+        let stored = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).into_owned();
+        assert!(stored.contains("findable-marker"));
+        let shown = format!("{:?}", world.engine.group(&world.fixed.reference));
+        for secret in [SECRET, SECRET_IN_BASE64] {
+            assert!(!stored.contains(secret) && !shown.contains(secret));
+        }
+    }
+
+    async fn removing_an_account_empties_the_fleet_and_keeps_its_runs(world) {
+        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
+        let run = world.begin(&world.fixed, &[set("labels", "a=b")]).await;
+        world.until_accepted(run).await;
+        assert_mentions(world.engine.remove_account(world.profile.account).unwrap_err(), "1 unfinished run");
+
+        world.cloud.to(&world.fixed, "release", json!({})).await;
+        world.finish(run).await;
+        world.engine.remove_account(world.profile.account).unwrap();
+        assert_eq!(world.engine.rows("").unwrap(), []);
+        assert_ended(&world.engine.run(run).unwrap(), RunState::Done);
+
+        world.engine.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
+        world.sync().await;
+        assert!(world.row(&world.fixed).labels.contains_key("a"));
+    }
+}

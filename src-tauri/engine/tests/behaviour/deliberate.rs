@@ -1,0 +1,76 @@
+//! Destruction is deliberate, and Nodeyard does not fight an autoscaler.
+
+use crate::world::*;
+use nodeyard_engine::{Code, accounts::Settings, form::FormAction, review::Wish};
+use nodeyard_model::run::RunState;
+
+async fn takes_typed_confirmation(world: &World, wish: Wish) {
+    let review = world.review(&world.fixed, &[wish]).await;
+    for typed in [None, Some("yes")] {
+        assert_eq!(
+            world.engine.apply(&review.id, typed, None).unwrap_err().code,
+            Code::NeedsConfirmation
+        );
+    }
+    assert_eq!(world.cloud.writes().await.len(), 0);
+    let run = world.engine.apply(&review.id, Some(&world.fixed.name), None).unwrap().unwrap();
+    assert_ended(&world.finish(run).await, RunState::Done);
+}
+
+fn make_read_only(world: &World) {
+    let settings = Settings { read_only: true, ..world.account().account.settings };
+    world.engine.change_account(world.profile.account, settings).unwrap();
+}
+
+behaviours! {
+    async fn a_resize_to_zero_takes_typed_confirmation_and_keeps_the_group(world) {
+        takes_typed_confirmation(&world, Wish::Size(0)).await;
+        assert_eq!(world.cloud.node_count(&world.fixed).await, 0);
+    }
+
+    async fn a_no_execute_taint_takes_typed_confirmation(world) {
+        takes_typed_confirmation(&world, set("taints", "drain=now:NoExecute")).await;
+    }
+
+    async fn a_read_only_account_cannot_write_even_with_an_earlier_review(world) {
+        let earlier = world.review(&world.fixed, &[set("labels", "a=b")]).await;
+        make_read_only(&world);
+        assert_mentions(world.review(&world.fixed, &[set("labels", "a=b")]).await.refusal, "read-only");
+        assert_ended(&world.finish(world.start(&earlier)).await, RunState::Failed);
+        assert_eq!(world.cloud.writes().await.len(), 0);
+    }
+
+    async fn a_draft_made_offline_survives_a_restart_and_needs_a_fresh_review(world) {
+        let group = world.fixed.reference.clone();
+        world.go_offline().await;
+        world.engine.edit(&group, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).unwrap();
+        let offline = world.engine.review(&group).await.unwrap();
+        world.go_online().await;
+        assert_eq!(world.engine.apply(&offline.id, None, None).unwrap_err().code, Code::Offline);
+
+        world.restart().await;
+        world.sync().await;
+        assert_eq!(world.cloud.writes().await.len(), 0);
+        let review = world.engine.review(&group).await.unwrap();
+        assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
+    }
+
+    async fn an_invalid_value_is_kept_in_the_draft_and_never_sent(world) {
+        let group = &world.fixed.reference;
+        let form = world.engine.edit(group, FormAction::Enter { field: "labels".into(), text: "ключ=b".into() });
+        assert_mentions(form.unwrap().assessment.errors, "ключ");
+        let review = world.engine.review(group).await.unwrap();
+        assert_eq!(world.engine.apply(&review.id, None, None).unwrap_err().code, Code::Invalid);
+        assert_eq!(world.engine.form(group).unwrap().assessment.changes.len(), 1);
+    }
+
+    async fn a_field_that_is_fixed_or_only_shown_cannot_be_written(world) {
+        let review = world.review(&world.fixed, &[set("zones", "elsewhere-1a")]).await;
+        assert_mentions(review.refusal, "cannot be changed");
+    }
+
+    async fn a_size_that_the_autoscaler_owns_is_refused(world) {
+        let refs = [world.auto.reference.clone()];
+        assert_mentions(world.engine.review_wishes(&refs, &[Wish::Size(3)]).await.unwrap_err(), "autoscaler owns");
+    }
+}

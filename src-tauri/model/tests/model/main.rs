@@ -1,0 +1,9 @@
+//! The pure model, against a made-up provider with one field of each kind.
+
+mod drafts;
+mod fixture;
+mod plans;
+mod queries;
+mod timelines;
+mod typing;
+mod windows;
