@@ -63,13 +63,16 @@ export function Table({ page, pointer, grid }: Props) {
   }, [first, linesInView]);
 
   const order = JSON.stringify([query, sort, descending, groupBy]);
-  const shownOrder = useRef(order);
   useLayoutEffect(() => {
-    if (shownOrder.current === order) return;
-    shownOrder.current = order;
-    useFleet.setState({ cursor: null });
+    if (useFleet.getState().order === order) return;
+    useFleet.setState({ order, cursor: null, scrollTop: 0 });
     virtual.scrollToOffset(0);
   }, [order, virtual]);
+
+  // A list that has shrunk cannot return to its old position, and no event says so.
+  useEffect(() => {
+    requestAnimationFrame(() => grid.current?.dispatchEvent(new Event("scroll")));
+  }, [grid]);
 
   const reveal = useEffectEvent(async (group: Ref) => {
     const line = await commands.fleetLineOf(page.view, group);

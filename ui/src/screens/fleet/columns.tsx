@@ -42,6 +42,7 @@ const FIRST_TO_GO: SortBy[] = [
   "window",
   "machine",
   "cluster",
+  "account",
   "nodes",
 ];
 

@@ -35,6 +35,8 @@ type Visit = {
   selected: ReadonlySet<Ref>;
   cursor: Cursor | null;
   scrollTop: number;
+  /** The filter, sort and grouping to which the cursor and the scroll position belong. */
+  order: string;
   /** The lines to ask for: those in view, and a margin. */
   offset: number;
   limit: number;
@@ -57,6 +59,7 @@ export const useFleet = create<Visit>(() => ({
   selected: new Set(),
   cursor: null,
   scrollTop: 0,
+  order: "",
   offset: 0,
   limit: 90,
   revealed: null,

@@ -113,7 +113,7 @@ function Heading({ view: { row, drafted, readOnly } }: { view: GroupView }) {
       </div>
       {row.attention.length > 0 && (
         <Banner tone={row.state === "failed" ? "failed" : "attention"}>
-          <p className={styles.reasons}>{row.attention.join("\n")}</p>
+          <p className={styles.lines}>{row.attention.join("\n")}</p>
         </Banner>
       )}
       {row.stale && (

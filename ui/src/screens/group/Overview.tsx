@@ -11,6 +11,8 @@ import { RunList } from "./Runs";
 
 const RECENT_RUNS = 5;
 
+const isShownAbove = ({ field }: Detail) => field.id === "name" || field.kind.type === "scale";
+
 export function Overview({ view, onAllRuns }: { view: GroupView; onAllRuns: () => void }) {
   const { row, sections } = view;
   const runs = useRuns(row.ref).data ?? [];
@@ -19,7 +21,7 @@ export function Overview({ view, onAllRuns }: { view: GroupView; onAllRuns: () =
     <>
       <NodesByZone view={view} />
       {sections.map(({ section, label, details }) => {
-        const common = details.filter(({ field }) => !field.rare);
+        const common = details.filter((detail) => !detail.field.rare && !isShownAbove(detail));
         return (
           common.length > 0 && (
             <section key={section} className={styles.section} aria-label={label}>
@@ -75,6 +77,8 @@ function DetailValue({ row, detail: { field, value, text } }: { row: Row; detail
       return <Secret group={row.ref} field={field.id} label={field.label} />;
     case "map":
       return chips(Object.entries(value.value).map((entry) => entry.join("=")));
+    case "list":
+      return <span className={styles.lines}>{value.value.join("\n") || text}</span>;
     case "taints":
       return chips(value.value.map(taintText));
     case "window":

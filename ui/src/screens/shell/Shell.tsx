@@ -1,7 +1,7 @@
 import { lazy, Suspense, useEffect, useState } from "react";
 import type { Overview } from "../../bindings";
 import { useKeys } from "../../lib/useKeys";
-import { type Route, useNavigation } from "../../navigation";
+import { go, type Route, useNavigation } from "../../navigation";
 import { FleetScreen } from "../fleet/FleetScreen";
 import { forgetFleet } from "../fleet/state";
 import { ErrorBoundary } from "./Failures";
@@ -29,7 +29,7 @@ export function Shell({ overview }: { overview: Overview }) {
 
   useEffect(() => forgetFleet, []);
   useKeys({ "Mod+KeyK": () => setOverlay("palette") }, { whileTyping: true });
-  useKeys({ "Shift+Slash": () => setOverlay("shortcuts") });
+  useKeys({ "Shift+Slash": () => setOverlay("shortcuts"), Escape: () => go({ screen: "fleet" }) });
 
   return (
     <>
