@@ -51,7 +51,7 @@ export function ReviewButton({ editing: { blocker, review }, form }: Props) {
       >
         Review {count > 0 ? countOf(count, "change") : "changes"}
       </Button>
-      <p className={styles.note}>{blocker ?? "Nothing is sent until you confirm the review."}</p>
+      <p className={styles.note}>{blocker ?? "Nothing is sent until you confirm."}</p>
     </div>
   );
 }

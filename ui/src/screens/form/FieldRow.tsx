@@ -41,11 +41,13 @@ export function FieldControl({ editing: { draft, locals }, row, view }: Props) {
   const hint = [
     view.edited && !hasChips && `Was ${view.originalText}.`,
     view.implied && "Another change requires this one.",
-    locked ?? view.hint ?? field.help,
+    locked ?? view.hint,
   ].filter(Boolean);
+  // Errors take the hint's place, so that the fields below stay put while this one is typed in.
+  const note = errors.length > 0 ? "" : hint.join(" ") || field.help;
 
   return (
-    <div className={styles.control}>
+    <div className={cx(styles.control, locked && styles.locked)}>
       <Editor
         key={local.resets}
         {...{ draft, row, view, local }}
@@ -54,16 +56,16 @@ export function FieldControl({ editing: { draft, locals }, row, view }: Props) {
         invalid={errors.length > 0}
         aria={{ "aria-label": field.label, "aria-describedby": notes }}
       />
-      <div id={notes} className={cx(styles.notes, locked && styles.locked)}>
+      <div id={notes} className={styles.notes}>
         {[...new Set(errors)].map((error) => (
           <p key={error} role="alert">
             {error}
           </p>
         ))}
-        {hint.length > 0 && (
+        {note && (
           <p>
             {locked && <Lock />}
-            {hint.join(" ")}
+            {note}
           </p>
         )}
       </div>

@@ -12,16 +12,20 @@ const USUALLY_EDITED: Section[] = ["template", "scale", "labels"];
 const idOf = (section: Section) => `section-${section}`;
 const standsOut = (view: FormField) => view.edited || view.errors.length > 0;
 
+function startsOpen({ section, fields }: FormSection, wanted?: Section) {
+  const usual = USUALLY_EDITED.includes(section) && fields.some(({ locked }) => !locked);
+  return fields.some(standsOut) || (wanted ? section === wanted : usual);
+}
+
 type Props = { editing: Editing; form: FormView };
 
 /** The list of sections, and their fields beside it. */
 export function FormSections({ editing, form, start }: Props & { start?: Section }) {
   const [target, setTarget] = useState({ section: start });
   const [current, setCurrent] = useState(start);
-  const [open, setOpen] = useState(() => [
-    ...(start ? [start] : USUALLY_EDITED),
-    ...form.sections.filter(({ fields }) => fields.some(standsOut)).map(({ section }) => section),
-  ]);
+  const [open, setOpen] = useState(() =>
+    form.sections.filter((it) => startsOpen(it, start)).map(({ section }) => section),
+  );
 
   useEffect(() => {
     const fold = target.section && document.getElementById(idOf(target.section));

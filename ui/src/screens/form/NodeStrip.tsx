@@ -1,4 +1,3 @@
-import type { CSSProperties } from "react";
 import { cx } from "../../lib/cx";
 import styles from "./NodeStrip.module.css";
 
@@ -25,13 +24,17 @@ export function NodeStrip({ label, runs, scale }: Props) {
     );
   return (
     <span className={styles.strip} role="img" aria-label={label}>
-      {FATES.filter((fate) => runs[fate]).map((fate) => (
-        <span
-          key={fate}
-          className={cx(styles.run, styles[fate], total <= MOST_CELLS && styles.cells)}
-          style={{ "--count": runs[fate], "--total": total } as CSSProperties}
-        />
-      ))}
+      {FATES.flatMap((fate) => {
+        const count = runs[fate] ?? 0;
+        const marks = total <= MOST_CELLS ? count : Math.min(1, count);
+        return Array.from({ length: marks }, (_, at) => `${fate} ${at}`).map((key) => (
+          <span
+            key={key}
+            className={cx(styles.mark, styles[fate])}
+            style={{ width: `calc(${(100 * count) / marks / total}% - 2px)` }}
+          />
+        ));
+      })}
     </span>
   );
 }

@@ -32,6 +32,8 @@ export type Local = {
 
 export const UNTOUCHED: Local = { unfinished: {}, unanswered: 0, resets: 0 };
 
+const isHeld = (local: Local) => Object.keys(local.unfinished).length > 0;
+
 export type DraftState = {
   form: FormView | null;
   /** Why the form could not be read. */
@@ -49,7 +51,7 @@ export function createDraft(group: Ref) {
 
   function patch(field: string, change: Partial<Local>) {
     const local = { ...localOf(field), ...change };
-    if (local.unanswered === 0 && Object.keys(local.unfinished).length === 0) delete local.ahead;
+    if (local.unanswered === 0 && !isHeld(local)) delete local.ahead;
     store.setState(({ locals }) => ({ locals: { ...locals, [field]: local } }));
   }
 
@@ -83,7 +85,8 @@ export function createDraft(group: Ref) {
 
   function enter(field: string) {
     const { typed: text, rejection } = localOf(field);
-    if (text === undefined || rejection) return;
+    // A held control would not show the new entries, and could then overwrite them.
+    if (text === undefined || rejection || isHeld(localOf(field))) return;
     send([field], { type: "enter", field, text }, (error) => {
       const since = localOf(field).typed;
       patch(field, { typed: since ? `${text}\n${since}` : text, rejection: messageOf(error) });
@@ -124,12 +127,13 @@ export function createDraft(group: Ref) {
     },
 
     undo(field: string, key: string | null) {
-      if (key === null) reset(field);
+      if (key === null || isHeld(localOf(field))) reset(field);
       return send([field], { type: "undo", field, key });
     },
 
     /** Settles a conflict. */
     resolve(action: FormAction & { field: string }) {
+      if (isHeld(localOf(action.field))) reset(action.field);
       return send([action.field], action);
     },
 
@@ -154,7 +158,7 @@ export function problemsOf({ rejection, unfinished }: Local) {
 }
 
 /** Whether the engine's form is about to change. */
-export function isAhead({ locals }: DraftState) {
+function isAhead({ locals }: DraftState) {
   return Object.values(locals).some((it) => it.unanswered > 0 || it.typed !== undefined);
 }
 

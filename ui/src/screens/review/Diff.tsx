@@ -23,7 +23,7 @@ export function Diff({ changes }: { changes: Change[] }) {
             <tr key={`${field} ${key}`}>
               <td>{label}</td>
               <td>
-                {before === null && absent("Not set")}
+                {before === null && absent("Absent")}
                 {before !== null && (key === null ? before : <Chip tone="removed">{before}</Chip>)}
               </td>
               <td>

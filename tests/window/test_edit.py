@@ -1,0 +1,218 @@
+"""Editing a group: the form, quick scale, the review and the run that follows."""
+
+import json
+from typing import Any
+
+import pytest
+
+from harness import Element, Window, wait_until
+from harness.loopback import request
+
+
+class Clouds:
+    """The control API of the sandbox that `--sandbox` serves."""
+
+    def __init__(self, window: Window):
+        manifest = window.data_dir / "sandbox/clouds/sandbox.json"
+        self._url = json.loads(manifest.read_text())["url"].rstrip("/") + "/sandbox"
+
+    def post(self, path: str, body: Any) -> None:
+        request("POST", f"{self._url}/{path}", body)
+
+    def group(self, name: str) -> dict:
+        return next(it for it in request("GET", f"{self._url}/groups") if it["name"] == name)
+
+    def patch(self, name: str, patch: dict) -> None:
+        self.post(f"groups/{self.group(name)['id']}/patch", patch)
+
+    def writes(self) -> list[dict]:
+        return [it for it in request("GET", f"{self._url}/requests") if it["write"]]
+
+
+@pytest.fixture
+def clouds(window: Window) -> Clouds:
+    window.launch("--sandbox").find("grid", "Groups")
+    return Clouds(window)
+
+
+def open_group(window: Window, name: str) -> Element:
+    window.find(name="Filter groups").type(name)
+    groups = window.find("grid", "Groups")
+    groups.gone("row", text="gpu-inference")
+    groups.find("gridcell", text=name).click()
+    return window.find("complementary", "Group", exact=True)
+
+
+def edit(window: Window, name: str) -> Element:
+    """Opens the form and returns its list of changes."""
+    open_group(window, name).find("button", "Edit", exact=True).click()
+    return window.find("complementary", "Changes")
+
+
+def add_taint(window: Window, key: str, value: str) -> Element:
+    window.find("button", "Add taint").click()
+    row = window.find("group", "Taint 2")
+    row.find("textbox", "Key").type(key)
+    row.find("textbox", "Value").type(value)
+    return row
+
+
+def is_disabled(button: Element) -> bool:
+    return button.attribute("aria-disabled") == "true"
+
+
+def test_an_edit_is_reviewed_sent_once_and_watched_until_it_reads_back(window, clouds):
+    clouds.post("clock", {"speed": 0})
+    before = clouds.group("api-workers")["json"]
+    changes = edit(window, "api-workers")
+    window.find("spinbutton", "Size").type("9")
+    # On its way, this key spells out that of the taint which the group already has.
+    key = before["nodeTaints"][0]["key"] + "-to"
+    add_taint(window, key, "high")
+    window.find("spinbutton", "RAM").type("48")
+    changes.find("button", "Review 3 changes").click()
+
+    window.find("heading", "recreates 6 nodes and adds 3 nodes; all may be down at once")
+    window.find("table", "Changes").find("row", text=f"{key}=high:NoSchedule")
+    apply = window.find("button", "Recreate 6 nodes")
+    assert is_disabled(apply)
+    window.find("textbox", "to confirm").type("api-workers")
+    assert clouds.writes() == []
+    apply.click()
+
+    run = window.find("region", "Run", exact=True)
+    wait_until(clouds.writes, "the write")
+
+    # The clock stands still, so each state lasts until the window has shown it.
+    nodes = run.find("table", "Nodes")
+    wait_until(lambda: len(nodes.all("cell", text="Stopping")) == 6, "the old nodes to stop")
+    clouds.post("clock", {"advanceSeconds": 45})
+    wait_until(lambda: len(nodes.all("cell", text="Starting")) == 9, "the new nodes to start")
+    assert len(nodes.all("cell", text="Removed")) == 6
+    assert not run.all(text="Done", exact=True)
+    clouds.post("clock", {"speed": 1000})
+    run.find(text="Done", exact=True, timeout=60)
+    wait_until(lambda: len(nodes.all("cell", text="Ready")) == 9, "the new nodes to be ready")
+
+    after = clouds.group("api-workers")["json"]
+    assert after["scalePolicy"] == {"fixedScale": {"size": "9"}}
+    assert after["nodeTemplate"]["resourcesSpec"]["memory"] == str(48 * 2**30)
+    added = {"key": key, "value": "high", "effect": "NO_SCHEDULE"}
+    assert sorted(after["nodeTaints"], key=lambda it: it["key"]) == [*before["nodeTaints"], added]
+    assert len(clouds.writes()) == 1
+
+    run.find("button", "Open group").click()
+    group = window.find("complementary", "Group", exact=True)
+    group.find(text=f"{key}=high:NoSchedule")
+    group.find("button", "Edit", exact=True).click()
+    window.find("heading", "No changes")
+    assert window.find("spinbutton", "Size").value == "9"
+    assert window.find("spinbutton", "RAM").value == "48"
+
+
+def test_a_selectel_group_is_resized_through_scale(window, clouds):
+    clouds.post("clock", {"speed": 1000})
+    etl = clouds.group("etl")
+    open_group(window, etl["id"][:8]).find("button", "Scale").click()
+    scale = window.find("dialog")
+    scale.find("button", "Increase").click()
+    scale.find(text="Adds 1 node; the group will have 4.")
+    scale.find("button", "Review 1 change").click()
+    window.find("button", "Add 1 node").click()
+
+    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
+    assert len(clouds.group("etl")["json"]["nodes"]) == 4
+    assert [write["path"].endswith(f"{etl['id']}/resize") for write in clouds.writes()] == [True]
+
+
+def test_a_draft_survives_escape_and_a_crash(window, clouds):
+    edit(window, "api-workers")
+    window.find("spinbutton", "RAM").type("48")
+    window.find("textbox", "Add to Node labels").type("never=entered")
+    window.keys("Escape")
+    window.find("complementary", "Group", exact=True).find("button", "Edit").click()
+    window.find("heading", "2 changes")
+    window.kill()
+
+    window.launch("--sandbox")
+    edit(window, "api-workers").find(text="never=entered")
+    assert window.find("spinbutton", "RAM").value == "48"
+
+
+def test_bad_input_is_shown_by_its_field_and_blocks_review(window, clouds):
+    changes = edit(window, "api-workers")
+    review = changes.find("button", "Review")
+
+    def blocks(label: str, error: str) -> None:
+        window.find("group", label, exact=True).find("alert", text=error)
+        window.keys("Ctrl+Enter")
+        changes.find(text=f"Correct {label} first.")
+        assert is_disabled(review)
+
+    ram = window.find("spinbutton", "RAM")
+    ram.type("47")
+    blocks("RAM", "GiB")
+    ram.type("48x")
+    blocks("RAM", "Enter a number.")
+    ram.type("48")
+
+    labels = window.find("textbox", "Add to Node labels")
+    labels.type("fine=yes oops")
+    window.keys("Enter")
+    blocks("Node labels", '"oops"')
+    assert labels.value == "fine=yes oops"
+    labels.type("")
+
+    taken = clouds.group("api-workers")["json"]["nodeTaints"][0]["key"]
+    row = add_taint(window, taken, "other")
+    blocks("Taints", "Another taint has the key")
+    row.find("button", "Remove taint").click()
+
+    changes.find("button", "Review 1 change").click()
+    window.find("table", "Changes").find("row", text="48 GiB")
+
+
+def test_conflicts_are_resolved_and_other_peoples_keys_are_kept(window, clouds):
+    clouds.post("clock", {"speed": 1000})
+    edit(window, "api-workers")
+    window.find("spinbutton", "Size").type("9")
+    window.find("textbox", "Add to Node labels").type("owner=me")
+    window.keys("Enter")
+    window.find("heading", "2 changes")
+    labels = {"owner": "them", "theirs": "kept"}
+    clouds.patch(
+        "api-workers", {"scalePolicy": {"fixedScale": {"size": "7"}}, "nodeLabels": labels}
+    )
+    window.keys("Ctrl+Enter")
+
+    window.find("complementary", "Checks").find("heading", "Changed by someone else")
+    assert is_disabled(window.find("button", "Add 2 nodes"))
+    conflicts = window.find("table", "Conflicts")
+    size = conflicts.find("row", text="size")
+    assert [cell.text for cell in size.all("cell")[1:4]] == ["6", "7", "9"]
+    size.find("button", "Take theirs").click()
+    conflicts.gone("row", text="size")
+    conflicts.find("button", "Keep mine").click()
+    window.find("button", "Apply 1 change").click()
+
+    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
+    after = clouds.group("api-workers")["json"]
+    assert after["scalePolicy"] == {"fixedScale": {"size": "7"}}
+    assert after["nodeLabels"].items() >= {"owner": "me", "theirs": "kept"}.items()
+
+
+def test_opening_and_reviewing_sends_nothing(window, clouds):
+    changes = edit(window, "api-workers")
+    window.keys("Ctrl+Enter")
+    changes.find(text="Nothing has been changed yet.")
+
+    window.find("spinbutton", "Size").type("9")
+    window.keys("Ctrl+Enter")
+    window.find(text="Read from the cloud at")
+    window.keys("Ctrl+Enter", "Enter")
+    window.find("button", "Back to edit").click()
+    window.find("button", "Discard all").click()
+    window.find("button", "Discard draft").click()
+    window.find("heading", "No changes")
+    assert window.find("spinbutton", "Size").value == "6"
+    assert clouds.writes() == []
