@@ -122,20 +122,23 @@ pub fn standing(run: &RunView) -> Vec<String> {
     let of_lane = |lane: &LaneView| {
         let name = &run.plan.subjects[lane.subject as usize].name;
         let nodes = lane.progress.iter().chain(&lane.stall).cloned();
-        let lines = nodes.chain(lane.steps.iter().flat_map(step_lines));
+        let titled = run.lanes.len() > 1 || lane.steps.len() > 1;
+        let lines = nodes.chain(lane.steps.iter().flat_map(|step| step_lines(step, titled)));
         lines.map(|line| format!("  {name}: {line}")).collect::<Vec<_>>()
     };
     run.lanes.iter().flat_map(of_lane).collect()
 }
 
-fn step_lines(step: &StepView) -> Vec<String> {
+/// The only step of a run needs no title, as the run has the same.
+fn step_lines(step: &StepView, titled: bool) -> Vec<String> {
     let phase = step.phases.iter().rfind(|phase| phase.started_at.is_some());
     let state = match phase {
         Some(phase) if step.state == RunState::Running => phase.label.to_lowercase(),
         _ => in_words(step.state),
     };
     let note = step.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
-    let mut lines = vec![format!("{}: {state}.{note}", step.title)];
+    let title = if titled { format!("{}: ", step.title) } else { String::new() };
+    let mut lines = vec![format!("{title}{state}.{note}")];
     lines.extend(step.trouble.iter().map(|trouble| format!("held up. {trouble}")));
     lines
 }

@@ -134,7 +134,7 @@ impl Add {
 
 async fn renew(engine: &Arc<Engine>, name: &str, given: Credential) -> Result<accounts::Account> {
     let mut accounts = engine.accounts()?.into_iter().map(|view| view.account);
-    let unknown = || Error::invalid(format!("There is no account named \"{name}\"."));
+    let unknown = || Error::invalid(format!("There is no account \"{name}\"."));
     let account = accounts.find(|account| account.name == name).ok_or_else(unknown)?;
     let source = given.source()?;
     let (needed, linked) = match &source {
@@ -189,8 +189,8 @@ fn signed_in(account: &accounts::Account) -> Vec<String> {
     let scopes = words::list(&scopes.cloned().collect::<Vec<_>>(), "and");
     let mut lines = vec![format!("{} is signed in, and covers {scopes}.", account.name)];
     if let Keeping::Linked { path, .. } = &account.keeping {
-        let password = if account.needs_password { ", and OS_PASSWORD," } else { "" };
-        lines.push(format!("No secret is stored: {}{password} is read on use.", path.display()));
+        let password = if account.needs_password { " and OS_PASSWORD" } else { "" };
+        lines.push(format!("No secret is stored. Each use reads {}{password}.", path.display()));
     }
     lines.push("`nodeyardctl sync` reads its groups.".into());
     lines

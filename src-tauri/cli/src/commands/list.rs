@@ -24,12 +24,10 @@ const CSV_COLUMNS: [Column; 21] = [
     ("zones", |row| Some(row.zones.join(" "))),
     ("state", |row| Some(row.state.as_str().into())),
     ("nodes", |row| Some(row.nodes?.to_string())),
-    ("scale", |row| {
-        Some(if bounds(row).is_some() { "auto" } else { row.scale.and(Some("fixed"))? }.into())
-    }),
-    ("size", |row| Some(row.wanted().filter(|_| bounds(row).is_none())?.to_string())),
-    ("min", |row| Some(bounds(row)?.0.to_string())),
-    ("max", |row| Some(bounds(row)?.1.to_string())),
+    ("scale", |row| Some(if fixed(row.scale?).is_some() { "fixed" } else { "auto" }.into())),
+    ("size", |row| Some(fixed(row.scale?)?.to_string())),
+    ("min", |row| Some(bounds(row.scale?)?.0.to_string())),
+    ("max", |row| Some(bounds(row.scale?)?.1.to_string())),
     ("vcpu", |row| Some(row.vcpu?.to_string())),
     ("ram_gib", |row| Some(row.ram?.to_string())),
     ("gpus", |row| Some(row.gpus?.to_string())),
@@ -105,8 +103,12 @@ fn csv(rows: &[Row]) -> Result<Vec<u8>> {
         .map_err(|error| Error::new(Code::Failed, format!("The CSV could not be made: {error}.")))
 }
 
-fn bounds(row: &Row) -> Option<(u32, u32)> {
-    if let Scale::Auto { min, max } = row.scale? { Some((min, max)) } else { None }
+fn fixed(scale: Scale) -> Option<u32> {
+    if let Scale::Fixed { size } = scale { Some(size) } else { None }
+}
+
+fn bounds(scale: Scale) -> Option<(u32, u32)> {
+    if let Scale::Auto { min, max } = scale { Some((min, max)) } else { None }
 }
 
 fn spaced(items: impl Iterator<Item = String>) -> String {
