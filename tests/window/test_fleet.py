@@ -56,8 +56,10 @@ def test_filters_narrow_the_fleet_and_a_mistake_keeps_the_last_rows(fleet: Windo
     field = fleet.find("textbox", "Filter groups")
     field.type("cluster:prod-payments ")
     shows(fleet, "ledger", "legacy-reports", "payments-api")
-    fleet.keys("=")
-    fleet.find("alert", "needs a value")
+    fleet.keys(*"colour")
+    fleet.find("heading", "No group matches")
+    fleet.keys(*"=red")
+    fleet.find("alert", 'There is no filter "colour"')
     assert names(fleet) == ["ledger", "legacy-reports", "payments-api"]
     fleet.find("button", "Name").click()
     shows(fleet, "payments-api", "legacy-reports", "ledger")
@@ -131,7 +133,6 @@ def test_a_sensitive_value_shows_only_while_it_is_asked_for(fleet: Window, sandb
     metadata = {"nodeTemplate": {"metadata": {"user-data": "open-sesame"}}}
     sandbox.post(f"{path_of(sandbox, 'api-workers')}/patch", metadata)
     panel = open_group(fleet, "api-workers")
-    panel.find("button", "More settings").click()
     reveal = panel.find("button", "Reveal Metadata")
     assert "open-sesame" not in panel.text
     reveal.click()
@@ -139,7 +140,6 @@ def test_a_sensitive_value_shows_only_while_it_is_asked_for(fleet: Window, sandb
 
     open_group(fleet, "ingress")
     open_group(fleet, "api-workers")
-    panel.find("button", "More settings").click()
     panel.find("button", "Reveal Metadata")
     assert "open-sesame" not in panel.text
 

@@ -5,6 +5,7 @@ import { Welcome } from "./screens/accounts/Welcome";
 import { CannotOpen, ErrorBoundary } from "./screens/shell/Failures";
 import { Shell } from "./screens/shell/Shell";
 import styles from "./screens/shell/Shell.module.css";
+import { Waiting } from "./screens/shell/Waiting";
 
 export function App() {
   return (
@@ -19,7 +20,13 @@ export function App() {
 
 function Content() {
   const { data, error, refetch } = useOverview();
-  if (!data) return error && <CannotOpen error={error} onRetry={() => refetch()} />;
+  if (!data) {
+    return error ? (
+      <CannotOpen error={error} onRetry={() => refetch()} />
+    ) : (
+      <Waiting title="Opening the fleet" />
+    );
+  }
   return (
     <>
       {data.accounts.length === 0 && !data.inSandbox ? (

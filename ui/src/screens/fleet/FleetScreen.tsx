@@ -7,6 +7,7 @@ import { useKeys } from "../../lib/useKeys";
 import { go, showGroup, useNavigation } from "../../navigation";
 import { Banner, Button, ScreenHeader } from "../../parts";
 import { GroupPanel } from "../group/GroupPanel";
+import { Waiting } from "../shell/Waiting";
 import { FilterBar } from "./FilterBar";
 import styles from "./Fleet.module.css";
 import { Footer } from "./Footer";
@@ -70,6 +71,7 @@ export function FleetScreen() {
             {messageOf(error)}
           </Banner>
         )}
+        {!page && !error && <Waiting title="Loading the fleet" />}
         {page?.summary.fleet === 0 && <NoGroups accounts={accounts} />}
         {page && page.summary.fleet > 0 && (
           <>

@@ -108,9 +108,11 @@ export function Table({ page, pointer, grid }: Props) {
       tabIndex={0}
       className={styles.grid}
       style={{ "--tracks": `${CHECKBOX_WIDTH}px ${tracks.join(" ")}` } as CSSProperties}
-      onScroll={({ currentTarget: { scrollTop } }) => useFleet.setState({ scrollTop })}
+      onScroll={({ currentTarget: { scrollTop } }) => {
+        if (scrollTop !== useFleet.getState().scrollTop) pointer.moved();
+        useFleet.setState({ scrollTop });
+      }}
       onPointerMove={pointer.moved}
-      onWheel={pointer.moved}
       onPointerLeave={pointer.left}
     >
       <div role="rowgroup" className={styles.lines} style={{ height: virtual.getTotalSize() }}>

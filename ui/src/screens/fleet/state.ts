@@ -27,7 +27,7 @@ export type Cursor = { line: number; id: string | null };
 type Visit = {
   text: string;
   filters: Filter[];
-  /** The last query that the engine accepted. Its rows stay while the text has a mistake. */
+  /** The last query that found rows. They stay while the text has a mistake. */
   accepted: string;
   sort: SortBy;
   descending: boolean;

@@ -5,7 +5,8 @@ import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { isFailure } from "../../backend/client";
 import { live } from "../../backend/queries";
-import { commands, type FleetPage, type FleetView, type Line } from "../../bindings";
+import { commands, type FleetPage, type FleetView, type Line, type State } from "../../bindings";
+import { GROUP_STATES } from "../../domain/GroupStatus";
 import { isOpenNow } from "../../domain/NextWindow";
 import { queryOf, useFleet, usePreferences } from "./state";
 
@@ -23,6 +24,12 @@ export type Page = Omit<FleetPage, "lines"> & {
 
 export type Pointer = { moved: () => void; left: () => void };
 
+/** A status has the same word in a heading as in its column. */
+function worded(line: Line, { groupBy }: FleetView): Line {
+  if (line.type !== "heading" || groupBy !== "state") return line;
+  return { ...line, title: GROUP_STATES[line.key as State].word };
+}
+
 function itemOf(line: Line, at: number): Item {
   if (line.type === "gone") return { id: `gone ${at}`, line, look: "" };
   if (line.type === "heading")
@@ -35,7 +42,8 @@ function itemOf(line: Line, at: number): Item {
 async function read(wanted: FleetView, offset: number, limit: number, hold: boolean) {
   async function ask(view: FleetView, mistake: string | null): Promise<Page> {
     const { lines, ...page } = await commands.fleetPage(view, offset, limit, hold);
-    return { ...page, view, mistake, items: lines.map((line, i) => itemOf(line, offset + i)) };
+    const items = lines.map((line, i) => itemOf(worded(line, view), offset + i));
+    return { ...page, view, mistake, items };
   }
   try {
     return await ask(wanted, null);
@@ -43,6 +51,18 @@ async function read(wanted: FleetView, offset: number, limit: number, hold: bool
     if (!isFailure(error, "invalid")) throw error;
     return ask({ ...wanted, query: useFleet.getState().accepted }, error.message);
   }
+}
+
+let latest: Promise<unknown> = Promise.resolve();
+
+/** One read at a time, skipping those that typing or scrolling has overtaken. */
+function inTurn(signal: AbortSignal, task: () => Promise<Page>) {
+  const turn = latest.then(() => {
+    signal.throwIfAborted();
+    return task();
+  });
+  latest = turn.catch(() => {});
+  return turn;
 }
 
 export function usePage() {
@@ -57,14 +77,16 @@ export function usePage() {
   const holdUntil = useRef(0);
   const { data, error, refetch, isPlaceholderData } = useQuery({
     queryKey: ["fleet", view, offset, limit],
-    queryFn: () => read(view, offset, limit, performance.now() < holdUntil.current),
+    queryFn: ({ signal }) =>
+      inTurn(signal, () => read(view, offset, limit, performance.now() < holdUntil.current)),
     placeholderData: keepPreviousData,
     structuralSharing: false,
     gcTime: 0,
     ...live("fleet", "accounts"),
   });
 
-  const accepted = data?.view.query;
+  // Half-typed terms match nothing on their way to a mistake, so those do not count.
+  const accepted = data?.lineCount ? data.view.query : undefined;
   useEffect(() => {
     if (accepted !== undefined) useFleet.setState({ accepted });
   }, [accepted]);
