@@ -14,7 +14,7 @@ def test_sealed_accounts_need_no_file_or_password_and_leave_no_secret_readable(c
     key = json.loads(Path(yard.accounts["yc-prod"]["file"]).read_text())["private_key"]
     for name, account in yard.accounts.items():
         stdin = ["--password-stdin"] if "password" in account else []
-        added = ctl.json(*yard.adding(name), *stdin, stdin=f"\ufeff{password}\r\n")
+        added = ctl.json(*yard.adding(name), *stdin, stdin=f"\ufeff{password}\r\n \r\n")
         assert added["keeping"] == {"place": "sealed"}
         Path(account["file"]).unlink()
 

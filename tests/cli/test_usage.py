@@ -22,6 +22,7 @@ def test_help_has_examples(ctl, command):
         ("plan web", "--size"),
         ("plan web --size many", "many"),
         ("plan web --size 1 --max 2", "--max"),
+        ("plan web --label=", "--label"),
         ("plan web --set ram", "FIELD=VALUE"),
         ("plan web --size 1", 'ref "web"'),
         ("apply --query= --size 1 --yes", "query is empty"),

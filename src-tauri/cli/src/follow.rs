@@ -17,6 +17,8 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 
 /// Another process does not announce its progress, so the journal is read on a beat.
 const BEAT: Duration = Duration::from_millis(50);
+/// The phase of a step that begins when the cloud accepts its request.
+const AWAITING_THE_CLOUD: usize = 2;
 const RESUME: &str = "`nodeyardctl runs resume`";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -109,7 +111,8 @@ impl Watch {
 
 /// Whether the cloud has accepted the step's request, or never will without the user.
 fn is_settled(step: &StepView) -> bool {
-    let awaited = step.phases.get(2).is_some_and(|phase| phase.started_at.is_some());
+    let awaited =
+        step.phases.get(AWAITING_THE_CLOUD).is_some_and(|phase| phase.started_at.is_some());
     awaited || !matches!(step.state, RunState::Running | RunState::Waiting)
 }
 

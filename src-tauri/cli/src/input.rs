@@ -18,8 +18,8 @@ pub fn ask(question: &str) -> Result<String> {
     Ok(answer.trim().into())
 }
 
-/// Typed unseen on a terminal. From a pipe it is all of the input but its line ending, as spaces
-/// can be part of a password.
+/// Typed unseen on a terminal. Its line ending and any blank lines are dropped, but not its
+/// spaces, which can be part of a password.
 pub fn secret(noun: &str) -> Result<SecretString> {
     let text = if io::stdin().is_terminal() {
         rpassword::prompt_password(format!("Enter the {noun}: "))
@@ -28,10 +28,12 @@ pub fn secret(noun: &str) -> Result<SecretString> {
         let read = io::stdin().take(LARGEST_SECRET).read_to_end(&mut bytes);
         read.map(|_| nodeyard_formats::text::decode(&bytes))
     };
-    match text.map_err(|error| unreadable(noun, &error))?.trim_end_matches(['\r', '\n']) {
-        "" => Err(Error::invalid(format!("The {noun} is empty. Nothing was sent."))),
-        secret => Ok(secret.into()),
+    let text = text.map_err(|error| unreadable(noun, &error))?;
+    let lines: Vec<_> = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).collect();
+    if lines.is_empty() {
+        return Err(Error::invalid(format!("The {noun} is empty. Nothing was sent.")));
     }
+    Ok(lines.join("\n").into())
 }
 
 fn unreadable(noun: &str, error: &io::Error) -> Error {

@@ -2,6 +2,7 @@ use crate::{
     output::{self, Output, in_words},
     table,
 };
+use clap::builder::NonEmptyStringValueParser;
 use nodeyard_engine::{
     Engine, Error, Result,
     review::{Review, Wish},
@@ -50,9 +51,11 @@ struct Edits {
     max: Option<u32>,
     /// Set a Kubernetes node label, or remove one with KEY-
     #[arg(long, value_name = "KEY=VALUE", help_heading = "Edits")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     label: Vec<String>,
     /// Set a taint, or remove one with KEY:Effect-
     #[arg(long, value_name = "KEY=VALUE:Effect", help_heading = "Edits")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
     taint: Vec<String>,
     /// Set any field that `fields` lists
     #[arg(long, value_name = "FIELD=VALUE", value_parser = assignment, help_heading = "Edits")]
