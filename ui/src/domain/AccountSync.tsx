@@ -1,9 +1,10 @@
+// An account's status in words, and the one next action for each kind of trouble.
+
 import { CloudOff, KeyRound, type LucideIcon } from "lucide-react";
 import { toastFailure } from "../backend/client";
-import { type AccountStatus, type AccountView, commands } from "../bindings";
+import { type AccountStatus, commands } from "../bindings";
 import { go, prompt } from "../navigation";
-import { Button, Status, type Tone } from "../parts";
-import styles from "./AccountSync.module.css";
+import { Status, type Tone } from "../parts";
 
 type Look = { word: string; tone: Tone; icon?: LucideIcon };
 type Action = { label: string; run: (account: string) => void };
@@ -34,19 +35,4 @@ export const NEXT_ACTIONS: Partial<Record<AccountStatus, Action>> = {
 export function AccountState({ status }: { status: AccountStatus }) {
   const { word, ...look } = ACCOUNT_STATES[status];
   return <Status {...look}>{word}</Status>;
-}
-
-/** An account's status in words, with its one next action. */
-export function AccountSync({ view: { account, status } }: { view: AccountView }) {
-  const action = NEXT_ACTIONS[status];
-  return (
-    <span className={styles.sync}>
-      <AccountState status={status} />
-      {action && (
-        <Button variant="link" onClick={() => action.run(account.name)}>
-          {action.label}
-        </Button>
-      )}
-    </span>
-  );
 }

@@ -80,7 +80,6 @@ function FilePicker({ credential }: Props) {
             invalid={Boolean(fileProblem)}
             value={entered.path}
             onChange={(path) => enter({ path, typingPath: true })}
-            onBlur={() => enter({ typingPath: false })}
           />
           <Button onClick={() => chooseFile().catch(toastFailure)}>Choose a file…</Button>
         </div>

@@ -11,7 +11,9 @@ type Props = { view: AccountView; inSandbox: boolean };
 
 export function SignInAgain({ view: { account, problems }, inSandbox }: Props) {
   const { name, keeping } = account;
-  const ways: Way[] = account.needsPassword ? ["password", "file", "token"] : ["file", "token"];
+  // A password is of no use alone once the credential beside it has left memory.
+  const passwordWillDo = account.needsPassword && keeping.place !== "memory";
+  const ways: Way[] = passwordWillDo ? ["password", "file", "token"] : ["file", "token"];
   const credential = useCredential({
     cloud: account.cloud,
     way: ways[0],

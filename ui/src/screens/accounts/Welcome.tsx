@@ -30,14 +30,14 @@ export function Welcome() {
           <Way
             icon={KeyRound}
             title="Add an account"
-            text={`Sign in to ${clouds} with a token or a file, which you can drop here.`}
+            text={`Sign in to ${clouds} with a file or a token.`}
             className={cx(styles.first, hovering && styles.hovering)}
             onClick={() => prompt({ type: "addAccount" })}
           />
           <Way
             icon={FlaskConical}
             title={busy ? "Starting the sandbox…" : "Try the sandbox fleet"}
-            text="Simulated clouds on this machine. You need no account, and nothing real can break."
+            text="Simulated clouds on this machine, where nothing real can break."
             onClick={() => attempt(() => switchFleet(true))}
           />
         </div>

@@ -11,7 +11,7 @@ const BLANK = {
   cloud: "",
   way: "file" as Way,
   path: "",
-  /** Half a path is no error. */
+  /** Half a path is no error, so a typed one is judged only when it is submitted. */
   typingPath: false,
   profile: null as string | null,
   token: "",
@@ -60,7 +60,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
     const offer = offerOf(data);
     return {
       cloud: data.cloud,
-      source: { type: "file", path, profile: offer?.profile ?? null },
+      source: { type: "file", path: data.path, profile: offer?.profile ?? null },
       password: offer?.needsPassword ? password : null,
       endpoint,
     };

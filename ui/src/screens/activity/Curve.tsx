@@ -1,5 +1,5 @@
+import type { Level } from "../../bindings";
 import { type Axis, percentOf } from "./axis";
-import type { Level } from "./observed";
 import styles from "./Timeline.module.css";
 
 /** How many nodes served, as a stepped line that breaks wherever the count is unknown. */
@@ -9,13 +9,13 @@ export function Curve({ levels, axis }: { levels: Level[]; axis: Axis }) {
   const [bottom, top] = [Math.max(0, fewest - 1), most + 1];
   const y = (count: number) => ((top - count) / (top - bottom)) * 100;
   const x = (at: string) => percentOf(axis, at);
-  const line = levels.map(({ start, end, count }, index) => {
-    const move = levels[index - 1]?.end === start ? "L" : "M";
-    return `${move}${x(start)} ${y(count)}H${x(end)}`;
+  const line = levels.map(({ from, to, count }, index) => {
+    const move = levels[index - 1]?.to === from ? "L" : "M";
+    return `${move}${x(from)} ${y(count)}H${x(to)}`;
   });
-  const area = levels.map(({ start, end, count }) => `M${x(start)} 100V${y(count)}H${x(end)}V100Z`);
+  const area = levels.map(({ from, to, count }) => `M${x(from)} 100V${y(count)}H${x(to)}V100Z`);
   const marks = top - bottom <= 4 ? [bottom, fewest, most, top] : [fewest, most];
-  const range = fewest === most ? `${most} throughout` : `Between ${fewest} and ${most}`;
+  const range = fewest === most ? `${most} at every look` : `Between ${fewest} and ${most}`;
 
   return (
     <div className={styles.curve}>

@@ -1,6 +1,6 @@
 // What the nodes were seen to do. Nothing is drawn for time in which nobody looked.
 
-import { memo, useEffect, useMemo, useState } from "react";
+import { memo, useEffect, useState } from "react";
 import type { LaneView, NodeState, Track } from "../../bindings";
 import { NODE_STATES } from "../../domain/nodeStates";
 import { cx } from "../../lib/cx";
@@ -9,7 +9,6 @@ import { formatAge, formatTime, formatUtc, zoneName } from "../../lib/time";
 import { Checkbox } from "../../parts";
 import { type Axis, axisOf, percentOf, place, ticksOf } from "./axis";
 import { Curve } from "./Curve";
-import { observe } from "./observed";
 import styles from "./Timeline.module.css";
 
 /** Beyond this many lanes, the settled ones can be hidden. */
@@ -31,16 +30,16 @@ function useNow(ticking: boolean) {
 }
 
 export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
-  const { tracks, seenAt } = lane.timeline;
+  const { tracks, seenAt, ready, gaps } = lane.timeline;
   const now = useNow(live);
   const [hideSettled, setHideSettled] = useState(false);
-  const { ready, gaps } = useMemo(() => observe(tracks), [tracks]);
-  const first = tracks[0]?.stretches[0]?.from;
-  if (!first || !seenAt) {
+  const starts = [ready[0]?.from, gaps[0]?.start, tracks[0]?.stretches[0]?.from];
+  const first = Math.min(...starts.flatMap((at) => (at ? Date.parse(at) : [])));
+  if (tracks.length === 0 || !seenAt) {
     return <p className={styles.none}>No nodes {live ? "have been seen yet" : "were seen"}.</p>;
   }
 
-  const axis = axisOf(Date.parse(first), Math.max(Date.parse(seenAt), live ? now : 0), live);
+  const axis = axisOf(first, Math.max(Date.parse(seenAt), live ? now : 0), live);
   const clock = (at: number) =>
     axis.step < 60_000
       ? SECONDS.format(at)
@@ -59,7 +58,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
               key={at}
               style={left(at)}
               title={formatUtc(at)}
-              hidden={live && Math.abs(at - now) < axis.step * 0.2}
+              hidden={live && Math.abs(percentOf(axis, at) - percentOf(axis, now)) < 14}
             >
               {clock(at)}
             </span>
@@ -110,7 +109,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
           {gaps.length > 0 && (
             <li>
               <i className={styles.gap} />
-              Not observed
+              Nobody was watching
             </li>
           )}
         </ul>
@@ -141,7 +140,9 @@ const NodeLane = memo(function NodeLane({ track, ...axis }: Axis & { track: Trac
   return (
     <tr className={cx(gone && styles.gone)}>
       <th scope="row" title={[name, node.zone, node.machine].filter(Boolean).join(" · ")}>
-        <code>{name}</code>
+        <code>
+          <bdi>{name}</bdi>
+        </code>
       </th>
       <td data-tone={gone ? "idle" : tone} title={node.message ?? node.status ?? undefined}>
         {gone ? "Removed" : word}
