@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use crate::{
     Error,
+    google::{BareMetal, SoleTenant},
     selectel::Selectel,
     wire::{Call, Reply},
     work::Event,
@@ -11,7 +12,17 @@ use crate::{
     yandex::Yandex,
 };
 
-pub static CLOUDS: &[&dyn Cloud] = &[&Yandex, &Selectel];
+pub static CLOUDS: &[&dyn Cloud] = &[&Yandex, &Selectel, &SoleTenant, &BareMetal];
+
+/// The providers that `only` names, by their own name or their vendor's.
+pub fn chosen(only: Option<&str>) -> Vec<&'static dyn Cloud> {
+    let is_chosen = |cloud: &&dyn Cloud| match only {
+        Some(only) => only == cloud.name() || only == cloud.vendor(),
+        // THE SWITCH: `None => true` puts every provider in the default fleet.
+        None => ["yandex", "selectel"].contains(&cloud.name()),
+    };
+    CLOUDS.iter().copied().filter(is_chosen).collect()
+}
 
 pub fn named(name: &str) -> Option<&'static dyn Cloud> {
     CLOUDS.iter().copied().find(|cloud| cloud.name() == name)
@@ -23,12 +34,19 @@ pub struct Credential {
     pub scope: &'static str,
     pub file_name: String,
     pub text: String,
+    /// The name and text of the account's other credential file, if it has one.
+    pub second_file: Option<(String, String)>,
     pub password: Option<String>,
     pub token_prefix: &'static str,
 }
 
 pub trait Cloud: Sync {
     fn name(&self) -> &'static str;
+
+    /// The cloud that the accounts sign in to, which providers may share.
+    fn vendor(&self) -> &'static str {
+        self.name()
+    }
 
     fn accounts(&self) -> Vec<&'static str>;
 
@@ -56,7 +74,7 @@ pub trait Cloud: Sync {
     fn report(&self, group: &mut Group, operation: Option<&mut Value>, event: Event);
 
     /// The group as the cloud's GET shows it.
-    fn show(&self, cluster: &Cluster, group: &Group) -> Value;
+    fn show(&self, world: &World, cluster: &Cluster, group: &Group) -> Value;
 
     fn group_name(&self, group: &Group) -> String;
 
@@ -70,5 +88,13 @@ pub trait Cloud: Sync {
     /// The node count that the group's own JSON dictates, if it does.
     fn fixed_size(&self, _group: &Value) -> Option<usize> {
         None
+    }
+
+    /// Writes a node count into the group's JSON, if it holds one.
+    fn store_size(&self, _group: &mut Value, _count: usize) {}
+
+    /// The field in which a group shows that it has work.
+    fn status_field(&self) -> &'static str {
+        "status"
     }
 }

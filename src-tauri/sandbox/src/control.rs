@@ -41,6 +41,13 @@ struct NodeCount {
     count: usize,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct NodePatch {
+    index: usize,
+    patch: Map<String, Value>,
+}
+
 pub fn serve(world: &mut World, traffic: &mut Traffic, call: &Call) -> Reply {
     route(world, traffic, call).map_or_else(|refusal| refusal, Reply::ok)
 }
@@ -111,7 +118,7 @@ fn group(world: &World, id: &str) -> Answer<Group> {
 
 fn cluster<'a>(world: &'a mut World, name: &str) -> Answer<&'a mut Cluster> {
     let found =
-        world.clusters.values().find(|cluster| cluster.json["name"] == name || cluster.id == name);
+        world.clusters.values().find(|cluster| cluster.name() == name || cluster.id == name);
     let id = found.map(|cluster| cluster.id.clone());
     id.and_then(|id| world.clusters.get_mut(&id)).ok_or_else(|| missing(format!("cluster {name}")))
 }
@@ -129,13 +136,13 @@ fn describe(world: &World, cluster: &Cluster, id: &str) -> Value {
         "id": id,
         "provider": cluster.provider,
         "account": cluster.account,
-        "cluster": cluster.json["name"],
+        "cluster": cluster.name(),
         "name": cloud.group_name(&group),
         "url": world.url() + &cloud.group_path(cluster, &group),
         "nodes": group.nodes.len(),
         "busy": group.work.is_some(),
     });
-    description["json"] = cloud.show(cluster, &group);
+    description["json"] = cloud.show(world, cluster, &group);
     description
 }
 
@@ -152,6 +159,15 @@ fn change_group(world: &mut World, call: &Call, mut group: Group, action: &str) 
             NodeCount { count: count @ ..=MAX_NODES } => Some(count),
             _ => return Err(misuse(format!("count must be at most {MAX_NODES}"))),
         },
+        "patch-node" => {
+            let NodePatch { index, patch } = body(call)?;
+            let node = group
+                .nodes
+                .get_mut(index)
+                .ok_or_else(|| missing(format!("node {index} in this group")))?;
+            json_patch::merge(&mut node.detail, &patch.into());
+            None
+        }
         "next-operation" => {
             group.next_outcome = Some(body(call)?);
             None
@@ -167,6 +183,7 @@ fn change_group(world: &mut World, call: &Call, mut group: Group, action: &str) 
     if let Some(count) = count {
         let zones = cloud.zones(&group.json);
         group.set_node_count(count, &zones, &ids::now());
+        cloud.store_size(&mut group.json, count);
         if let Some(work) = &mut group.work {
             work.rollout.size = count;
         }

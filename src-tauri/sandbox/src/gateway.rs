@@ -157,10 +157,13 @@ impl Traffic {
             method: call.method.to_string(),
             path,
             body: redacted(call.json().unwrap_or_default()),
-            idempotency_key: call.header("idempotency-key").map(str::to_owned),
+            idempotency_key: call
+                .header("idempotency-key")
+                .map(str::to_owned)
+                .or_else(|| call.param("requestId")),
             status: None,
             reply: Value::Null,
-            write: !call.method.is_safe() && !call.uri.path().ends_with("/tokens"),
+            write: is_write(call),
             applied: false,
             in_flight: true,
             bytes: 0,
@@ -185,8 +188,27 @@ impl Traffic {
     }
 }
 
+/// Sign-ins, dry runs and two of Google's reads are not writes, whatever their method.
+fn is_write(call: &Call) -> bool {
+    let is_dry = ["validateOnly", "validate_only"]
+        .iter()
+        .any(|name| call.param(name).as_deref() == Some("true"));
+    let is_read = call.method == Method::POST
+        && matches!(call.segments().last(), Some(&("tokens" | "token" | "listNodes" | "wait")));
+    !(call.method.is_safe() || is_dry || is_read)
+}
+
 fn redacted(value: Value) -> Value {
-    const SECRETS: [&str; 4] = ["password", "jwt", "yandexPassportOauthToken", "iamToken"];
+    const SECRETS: [&str; 8] = [
+        "password",
+        "assertion",
+        "access_token",
+        "refresh_token",
+        "client_secret",
+        "jwt",
+        "yandexPassportOauthToken",
+        "iamToken",
+    ];
     let Value::Object(object) = value else { return value };
     let hide = |(key, mut value): (String, Value)| {
         if key == "token" && value["id"].is_string() {

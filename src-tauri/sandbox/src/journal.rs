@@ -14,6 +14,7 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{
     Error,
@@ -94,6 +95,8 @@ struct Line<'a> {
     tokens: Rows<'a, Token>,
     idempotency: Rows<'a, String>,
     secrets: Rows<'a, String>,
+    #[serde(default)]
+    templates: Rows<'a, Value>,
 }
 
 impl<'a> Line<'a> {
@@ -107,6 +110,7 @@ impl<'a> Line<'a> {
             tokens: world.tokens.take(all),
             idempotency: world.idempotency.take(all),
             secrets: world.secrets.take(all),
+            templates: world.templates.take(all),
         }
     }
 
@@ -119,11 +123,12 @@ impl<'a> Line<'a> {
         world.tokens.replay(self.tokens);
         world.idempotency.replay(self.idempotency);
         world.secrets.replay(self.secrets);
+        world.templates.replay(self.templates);
     }
 
     fn has_rows(&self) -> bool {
         self.clusters.len() + self.groups.len() + self.operations.len() + self.tokens.len() > 0
-            || self.idempotency.len() + self.secrets.len() > 0
+            || self.idempotency.len() + self.secrets.len() + self.templates.len() > 0
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {

@@ -50,3 +50,20 @@ pub fn int(value: &Value) -> i64 {
 pub fn pairs(text: &str) -> Value {
     text.split_whitespace().filter_map(|pair| pair.split_once('=')).collect()
 }
+
+/// What follows the last slash of a link or a resource name.
+pub fn last_segment(value: &Value) -> &str {
+    text(value).rsplit('/').next().unwrap_or_default()
+}
+
+/// The top-level fields in which two objects differ, with their new values; null for one that went.
+pub fn changes(old: &Value, new: &Value) -> Map<String, Value> {
+    let fields = entries(old).chain(entries(new)).map(|(field, _)| field);
+    let changed = fields.filter(|field| new[field] != old[field]);
+    changed.map(|field| (field.clone(), new[field].clone())).collect()
+}
+
+/// A count, if the value is one.
+pub fn count(value: &Value) -> Option<usize> {
+    whole(value)?.try_into().ok()
+}

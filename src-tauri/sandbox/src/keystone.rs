@@ -126,6 +126,7 @@ export OS_PASSWORD=$OS_PASSWORD_INPUT
             scope: self.project.id,
             file_name: format!("{}-rc.sh", self.account),
             text,
+            second_file: None,
             password: Some(self.password(world)),
             token_prefix: TOKEN_PREFIX,
         }

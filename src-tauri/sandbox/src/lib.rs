@@ -6,13 +6,16 @@
 mod cloud;
 mod control;
 mod gateway;
+mod google;
 mod ids;
 mod journal;
 mod json;
+mod keys;
 mod keystone;
 mod kubernetes;
 mod nodes;
 mod quirks;
+mod schema;
 mod selectel;
 mod server;
 mod setup;
@@ -41,7 +44,7 @@ pub struct Config {
     pub port: Option<u16>,
     /// Exactly this many idle groups, in place of the default fleet.
     pub groups: Option<usize>,
-    /// The one provider to simulate.
+    /// The one cloud or provider to simulate.
     pub only: Option<String>,
     pub seed: u64,
     /// Added to every cloud call.

@@ -1,6 +1,7 @@
 //! A node's life, and the rollout that brings a group's nodes to what was asked for.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::{ids, world::Group};
 
@@ -44,6 +45,9 @@ pub struct Node {
     pub fate: Fate,
     pub trouble: Option<String>,
     pub created: String,
+    /// What only its own cloud knows of it, such as its VMs.
+    #[serde(default)]
+    pub detail: Value,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -93,6 +97,9 @@ pub struct Rollout {
     pub disruption: Disruption,
     pub max_expansion: usize,
     pub max_unavailable: usize,
+    /// The nodes that the write picks out, by serial.
+    #[serde(default)]
+    pub picked: Vec<(u64, Fate)>,
 }
 
 impl Group {
@@ -110,6 +117,7 @@ impl Group {
             fate: Fate::Stay,
             trouble: None,
             created,
+            detail: Value::Null,
         })
     }
 
@@ -137,6 +145,9 @@ impl Rollout {
             if self.disruption == Disruption::Wipe {
                 node.fate = Fate::Leave;
                 node.enter(Phase::Stopping, &group.id, time);
+            }
+            if let Some((_, fate)) = self.picked.iter().find(|(serial, _)| *serial == node.serial) {
+                node.take_down(*fate, &group.id, time);
             }
         }
     }

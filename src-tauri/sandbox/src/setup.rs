@@ -52,11 +52,17 @@ pub fn prepare(config: &Config) -> Result<Prepared, Error> {
     let mut manifest = Manifest { url: world.url(), accounts: Vec::new() };
     for cloud in world.clouds() {
         for credential in cloud.credentials(&mut world)? {
+            if manifest.accounts.iter().any(|account| account.name == credential.account) {
+                continue;
+            }
+            if let Some((name, text)) = &credential.second_file {
+                write(&dir.join(name), text)?;
+            }
             let file = dir.join(&credential.file_name);
             write(&file, &credential.text)?;
             manifest.accounts.push(Account {
                 name: credential.account.into(),
-                cloud: cloud.name().into(),
+                cloud: cloud.vendor().into(),
                 file,
                 scope: credential.scope.into(),
                 token: ready_token(&mut world, &credential),
@@ -71,7 +77,7 @@ pub fn prepare(config: &Config) -> Result<Prepared, Error> {
 }
 
 fn check(config: &Config) -> Result<(), String> {
-    if let Some(only) = config.only.as_deref().filter(|only| cloud::named(only).is_none()) {
+    if let Some(only) = config.only.as_deref().filter(|only| cloud::chosen(Some(only)).is_empty()) {
         let names: Vec<_> = CLOUDS.iter().map(|cloud| cloud.name()).collect();
         return Err(format!("it has no provider {only:?}; choose one of {}", names.join(", ")));
     }
@@ -97,7 +103,7 @@ fn write(path: &Path, text: &str) -> Result<(), Error> {
     write_private(path, text.as_bytes()).map_err(Error::file(path))
 }
 
-/// Shares `count` groups evenly among the accounts.
+/// Shares `count` groups evenly among the accounts of each provider.
 fn generate(world: &mut World, count: usize) {
     let clouds = world.clouds();
     let accounts: Vec<_> = clouds

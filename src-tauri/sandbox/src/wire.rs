@@ -4,7 +4,7 @@ use axum::{
     body::Bytes,
     extract::Query,
     http::{HeaderMap, Method, StatusCode, Uri},
-    response::{IntoResponse, Response},
+    response::{Html, IntoResponse, Response},
 };
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -37,6 +37,13 @@ impl Call {
             .map(|(_, value)| value)
     }
 
+    /// The fields of a URL-encoded body.
+    pub fn form(&self) -> Option<Value> {
+        let uri = format!("/?{}", str::from_utf8(&self.body).ok()?).parse().ok()?;
+        let Query(fields) = Query::<Vec<(String, String)>>::try_from_uri(&uri).ok()?;
+        Some(fields.into_iter().collect())
+    }
+
     pub fn json<T: DeserializeOwned>(&self) -> Result<T, String> {
         serde_json::from_slice(&self.body).map_err(|error| format!("invalid request body: {error}"))
     }
@@ -53,7 +60,7 @@ impl Call {
 pub struct Reply {
     pub status: u16,
     pub headers: Vec<(&'static str, String)>,
-    /// Null is no body.
+    /// Null is no body, and a string is an HTML page.
     pub body: Value,
     /// The call changed a resource.
     pub applied: bool,
@@ -96,6 +103,7 @@ impl IntoResponse for Reply {
         let headers = axum::response::AppendHeaders(self.headers);
         match self.body {
             Value::Null => (status, headers).into_response(),
+            Value::String(page) => (status, headers, Html(page)).into_response(),
             body => (status, headers, [("content-type", "application/json")], body.to_string())
                 .into_response(),
         }

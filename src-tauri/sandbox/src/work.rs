@@ -56,10 +56,13 @@ pub enum Stage {
 pub struct Work {
     pub kind: Kind,
     pub operation: Option<String>,
-    /// The group's status while the work lasts.
+    /// The group's status while the work lasts; empty where a group has none.
     pub status: String,
     /// Top-level fields to set; null removes one.
     pub changes: Map<String, Value>,
+    /// Patches for the details of nodes, by serial, made once the work succeeds.
+    #[serde(default)]
+    pub node_changes: Vec<(u64, Value)>,
     pub rollout: Rollout,
     /// The group as it was, which its outdated nodes still run.
     pub before: Value,
@@ -121,6 +124,7 @@ impl World {
                 .and_then(|cluster| cluster.next_outcome.take()),
             _ => group.next_outcome.take(),
         };
+        self.note_failure(&group.cluster, None);
         work.before = group.json.clone();
         work.wait(Stage::Lagging, Some(self.clock.now() + lag));
         group.work = Some(work);
@@ -184,16 +188,22 @@ impl World {
                 work.wait(Stage::RollingBack, Some(time + ROLLBACK_SECONDS));
             }
             Stage::RollingBack => {
-                json::set(&mut group.json, "status", work.before["status"].clone());
+                self.set_status(group, &work, false);
                 self.report(group, &work, Event::Failed(&failure));
+                self.note_failure(&group.cluster, Some(failure));
                 let is_kept =
                     self.home(&group.id).is_some_and(|home| home.cloud().keeps_failed_creation());
                 return work.kind != Kind::Create || is_kept;
             }
             Stage::Settling => {
-                json::set(&mut group.json, "status", work.before["status"].clone());
-                self.report(group, &work, Event::Succeeded(&work));
+                self.set_status(group, &work, false);
                 let ignored = work.ending() == Some(Ending::Ignore);
+                for (serial, patch) in work.node_changes.iter().filter(|_| !ignored) {
+                    if let Some(node) = group.nodes.iter_mut().find(|node| node.serial == *serial) {
+                        json_patch::merge(&mut node.detail, patch);
+                    }
+                }
+                self.report(group, &work, Event::Succeeded(&work));
                 return if ignored { work.kind != Kind::Create } else { work.kind != Kind::Delete };
             }
         }
@@ -203,7 +213,7 @@ impl World {
 
     /// The moment at which reads first show the work.
     fn show(&mut self, group: &mut Group, work: &mut Work, time: f64) {
-        json::set(&mut group.json, "status", work.status.clone().into());
+        self.set_status(group, work, true);
         self.report(group, work, Event::Began);
         match work.ending() {
             Some(Ending::Fail) => return work.wait(Stage::Failing, Some(time + FAIL_SECONDS)),
@@ -223,6 +233,25 @@ impl World {
         }
         for (field, value) in &work.changes {
             json::set(&mut group.json, field, value.clone());
+        }
+    }
+
+    fn set_status(&self, group: &mut Group, work: &Work, is_working: bool) {
+        let Some(home) = self.clusters.get(&group.cluster).filter(|_| !work.status.is_empty())
+        else {
+            return;
+        };
+        let field = home.cloud().status_field();
+        let status =
+            if is_working { work.status.clone().into() } else { work.before[field].clone() };
+        json::set(&mut group.json, field, status);
+    }
+
+    fn note_failure(&mut self, cluster: &str, failure: Option<String>) {
+        if self.clusters.get(cluster).is_some_and(|cluster| cluster.failure != failure)
+            && let Some(cluster) = self.clusters.get_mut(cluster)
+        {
+            cluster.failure = failure;
         }
     }
 

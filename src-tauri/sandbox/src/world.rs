@@ -18,6 +18,7 @@ use crate::{
     cloud::{self, Cloud},
     ids,
     journal::Table,
+    json,
     nodes::Node,
     quirks::Quirks,
     work::{Outcome, Work},
@@ -37,9 +38,16 @@ pub struct Cluster {
     pub operations: Vec<String>,
     /// How the next creation of a group ends.
     pub next_outcome: Option<Outcome>,
+    /// Why the last write to one of its groups failed, until the next one.
+    #[serde(default)]
+    pub failure: Option<String>,
 }
 
 impl Cluster {
+    pub fn name(&self) -> &str {
+        json::last_segment(&self.json["name"])
+    }
+
     pub fn cloud(&self) -> &'static dyn Cloud {
         cloud::named(&self.provider).expect("only a registered cloud makes clusters")
     }
@@ -69,7 +77,7 @@ pub struct Operation {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Token {
     pub account: String,
-    /// False for a Keystone token that names no project.
+    /// False for a Keystone token that names no project, and for a Google user's.
     pub scoped: bool,
     pub issued: DateTime<Utc>,
     pub expires: DateTime<Utc>,
@@ -130,6 +138,8 @@ pub struct World {
     /// The operation that each idempotency key started.
     pub idempotency: Table<String>,
     pub secrets: Table<String>,
+    /// Google's node templates, by their paths.
+    pub templates: Table<Value>,
     /// The cluster of every group, stored or not.
     homes: BTreeMap<String, String>,
     /// When each group in motion next changes.
@@ -161,11 +171,7 @@ impl World {
 
     pub fn clouds(&self) -> Vec<&'static dyn Cloud> {
         let only = self.settings.recipe.as_ref().and_then(|recipe| recipe.only.as_deref());
-        cloud::CLOUDS
-            .iter()
-            .copied()
-            .filter(|cloud| only.is_none_or(|only| only == cloud.name()))
-            .collect()
+        cloud::chosen(only)
     }
 
     pub fn rng(&mut self) -> Rng {
@@ -191,6 +197,11 @@ impl World {
         self.groups
             .get(id)
             .map_or_else(|| Cow::Owned(cluster.cloud().generate_group(cluster, id)), Cow::Borrowed)
+    }
+
+    /// The groups of a cluster that its cloud shows.
+    pub fn shown<'a>(&'a self, cluster: &'a Cluster) -> impl Iterator<Item = Cow<'a, Group>> {
+        cluster.members.iter().map(|id| self.member(cluster, id)).filter(|group| !group.is_hidden())
     }
 
     /// A copy of a group; [`Self::put`] stores it back.

@@ -188,7 +188,7 @@ impl Cloud for Selectel {
         }
     }
 
-    fn show(&self, cluster: &Cluster, group: &Group) -> Value {
+    fn show(&self, _: &World, cluster: &Cluster, group: &Group) -> Value {
         reads::group(cluster, group)
     }
 

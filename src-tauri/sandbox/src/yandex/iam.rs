@@ -1,17 +1,6 @@
 //! Credentials, and their exchange for IAM tokens.
-//!
-//! One RSA key, made on the first start, stands behind every service account's key id.
 
-use aws_lc_rs::{
-    encoding::AsDer,
-    rsa::{KeyPair, KeySize},
-    signature::{KeyPair as _, RSA_PSS_2048_8192_SHA256, UnparsedPublicKey},
-};
-use base64::{
-    Engine,
-    engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD},
-};
-use chrono::Utc;
+use aws_lc_rs::signature::RSA_PSS_2048_8192_SHA256;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -19,16 +8,16 @@ use super::{PROD, STAGING, TENANTS, Tenant, code, error, tenant};
 use crate::{
     cloud::Credential,
     ids,
-    json::{entries, list, text},
+    json::{entries, text},
+    keys::{self, Jwt},
     wire::{Answer, Call, Reply},
     world::World,
 };
 
 const AUDIENCE: &str = "https://iam.api.cloud.yandex.net/iam/v1/tokens";
-const KEY_SECRET: &str = "yandex key";
+const KAZAKHSTAN_AUDIENCE: &str = "https://iam.api.yandexcloud.kz/iam/v1/tokens";
 const TOKEN_PREFIX: &str = "t1.9euelZq.";
 const TOKEN_HOURS: u32 = 12;
-const CLOCK_SKEW_SECONDS: i64 = 60;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -73,53 +62,24 @@ fn oauth_owner(token: &str) -> Answer<&'static Tenant> {
 }
 
 fn verify(world: &World, jwt: &str) -> Result<&'static Tenant, &'static str> {
-    let parse = || {
-        let json =
-            |part: &str| serde_json::from_slice::<Value>(&URL_SAFE_NO_PAD.decode(part).ok()?).ok();
-        let (signed, signature) = jwt.rsplit_once('.')?;
-        let (header, claims) = signed.split_once('.')?;
-        Some((json(header)?, json(claims)?, signed, URL_SAFE_NO_PAD.decode(signature).ok()?))
-    };
-    let (header, claims, signed, signature) = parse().ok_or("The JWT is malformed")?;
+    let jwt = Jwt::parse(jwt)?;
     let tenant = TENANTS
         .into_iter()
-        .find(|tenant| header["kid"] == tenant.key)
+        .find(|tenant| jwt.header["kid"] == tenant.key)
         .ok_or("The JWT's key was not found")?;
-    let key = key(world).ok_or("The JWT's key was not found")?;
-    let public = UnparsedPublicKey::new(&RSA_PSS_2048_8192_SHA256, key.public_key().as_ref());
-    let (issued, expires) =
-        claims["iat"].as_i64().zip(claims["exp"].as_i64()).ok_or("The JWT needs iat and exp")?;
-    let now = Utc::now().timestamp();
-    let checks = [
-        (header["alg"] == "PS256", "The JWT must be signed with PS256"),
-        (public.verify(signed.as_bytes(), &signature).is_ok(), "The JWT's signature is invalid"),
-        (claims["iss"] == tenant.service_account, "The JWT's issuer does not own its key"),
-        (
-            claims["aud"] == AUDIENCE || list(&claims["aud"]).contains(&AUDIENCE.into()),
-            "The JWT's audience is invalid",
-        ),
-        (expires > now, "The JWT has expired"),
-        (issued <= now + CLOCK_SKEW_SECONDS, "The JWT was issued in the future"),
-        (expires.saturating_sub(issued) <= 3600, "The JWT may live for at most an hour"),
-    ];
-    checks.into_iter().find(|(passed, _)| !passed).map_or(Ok(tenant), |(_, reason)| Err(reason))
-}
-
-fn key(world: &World) -> Option<KeyPair> {
-    KeyPair::from_pkcs8(&STANDARD.decode(world.secrets.get(KEY_SECRET)?).ok()?).ok()
-}
-
-fn pem(label: &str, der: &[u8]) -> String {
-    let lines: Vec<_> = der.chunks(48).map(|chunk| STANDARD.encode(chunk)).collect();
-    format!("-----BEGIN {label}-----\n{}\n-----END {label}-----\n", lines.join("\n"))
+    if jwt.header["alg"] != "PS256" {
+        return Err("The JWT must be signed with PS256");
+    }
+    let audiences: &[_] = if world.quirks().kazakhstan_audience {
+        &[AUDIENCE, KAZAKHSTAN_AUDIENCE]
+    } else {
+        &[AUDIENCE]
+    };
+    jwt.verify(world, &RSA_PSS_2048_8192_SHA256, tenant.service_account, audiences).map(|()| tenant)
 }
 
 pub fn credentials(world: &mut World) -> Option<Vec<Credential>> {
-    let key = key(world).or_else(|| KeyPair::generate(KeySize::Rsa2048).ok())?;
-    let private = key.as_der().ok()?;
-    world.secrets.insert(KEY_SECRET.into(), STANDARD.encode(private.as_ref()));
-    let public = pem("PUBLIC KEY", key.public_key().as_der().ok()?.as_ref());
-    let private = pem("PRIVATE KEY", private.as_ref());
+    let keys::Pems { private, public } = keys::pems(world)?;
     let key_of = |tenant: &Tenant| {
         json!({
             "id": tenant.key,
@@ -135,6 +95,7 @@ pub fn credentials(world: &mut World) -> Option<Vec<Credential>> {
         scope: tenant.folder,
         file_name: format!("{}-{suffix}", tenant.account),
         text,
+        second_file: None,
         password: None,
         token_prefix: TOKEN_PREFIX,
     };

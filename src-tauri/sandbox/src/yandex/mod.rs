@@ -195,6 +195,8 @@ impl Cloud for Yandex {
             ["iam" | "resource-manager" | "managed-kubernetes" | "compute" | "vpc", "v1", ..]
                 | ["operations", ..]
         );
+        // Google's Compute shares the prefix.
+        let ours = ours && path.get(2) != Some(&"projects");
         ours.then(|| route(world, call, &path).unwrap_or_else(|refusal| refusal))
     }
 
@@ -222,7 +224,7 @@ impl Cloud for Yandex {
         set(operation, "modifiedAt", ids::now().into());
     }
 
-    fn show(&self, _: &Cluster, group: &Group) -> Value {
+    fn show(&self, _: &World, _: &Cluster, group: &Group) -> Value {
         group.json.clone()
     }
 

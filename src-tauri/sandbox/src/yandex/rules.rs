@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{
     GIB, Tenant, Yandex, invalid,
     lookups::{CHANNELS, DISK_TYPES, ZONES},
-    schema::{TAINT_EFFECTS, seconds},
+    schema::TAINT_EFFECTS,
     shapes,
 };
 use crate::{
@@ -18,6 +18,7 @@ use crate::{
     json::{at, entries, int, list, text},
     kubernetes::{self, fits},
     quirks::Quirks,
+    schema::seconds,
     wire::Answer,
 };
 

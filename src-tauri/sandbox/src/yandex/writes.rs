@@ -13,7 +13,7 @@ use super::{
 use crate::{
     cloud::Cloud,
     ids,
-    json::{at, entries, int, list, remove, set, text},
+    json::{at, changes, int, list, remove, set, text},
     nodes::{Disruption, Rollout},
     wire::{Answer, Call, Reply},
     work::{Kind, Work},
@@ -256,11 +256,7 @@ pub fn change(world: &World, group: &Group, new: Value) -> Work {
         .fixed_size(&new)
         .filter(|size| *size <= MAX_NODES as usize)
         .unwrap_or(group.nodes.len());
-    let fields = entries(old)
-        .chain(entries(&new))
-        .map(|(field, _)| field)
-        .filter(|field| new[field] != old[field]);
-    let changes = fields.map(|field| (field.clone(), new[field].clone())).collect();
+    let changes = changes(old, &new);
     Work { changes, rollout: rollout(&new, size, disruption), ..Work::default() }
 }
 
@@ -279,7 +275,14 @@ fn delete(world: &World, tenant: &Tenant, id: &str) -> Answer<(Group, Work)> {
 fn rollout(group: &Value, size: usize, disruption: Disruption) -> Rollout {
     let limit = |name: &str| int(&group["deployPolicy"][name]).clamp(0, 100) as usize;
     let (max_expansion, max_unavailable) = (limit("maxExpansion"), limit("maxUnavailable"));
-    Rollout { size, zones: Yandex.zones(group), disruption, max_expansion, max_unavailable }
+    Rollout {
+        size,
+        zones: Yandex.zones(group),
+        disruption,
+        max_expansion,
+        max_unavailable,
+        picked: Vec::new(),
+    }
 }
 
 fn busy(world: &World, what: &str, resource: &Value) -> Reply {

@@ -113,3 +113,45 @@ async fn misuse_is_named() {
         );
     }
 }
+
+#[tokio::test]
+async fn every_provider_can_be_steered() {
+    for (only, name, cluster) in [
+        ("sole_tenant", "licence-hosts", "europe-west3-b"),
+        ("bare_metal", "edge-storage", "dc1-edge"),
+    ] {
+        let bed = Bed::only(only).await;
+        let (id, path) = bed.group(name).await;
+        let before = bed.get(&path).await;
+        let grown = bed.control(&format!("groups/{id}/nodes"), json!({"count": 7})).await;
+        assert_eq!((&grown["nodes"], text(&grown["cluster"])), (&json!(7), cluster));
+        let after = bed.get(&path).await;
+        assert_ne!(after, before);
+        assert_eq!(after.get("node_group").unwrap_or(&after), &grown["json"]);
+        bed.control(&format!("groups/{id}/patch"), json!({"novel": "kept"})).await;
+        assert!(bed.get(&path).await.to_string().contains("kept"));
+        bed.control(&format!("clusters/{cluster}/next-operation"), json!({"outcome": "fail"}))
+            .await;
+
+        bed.control(&format!("groups/{id}/next-operation"), json!({"outcome": "hang"})).await;
+        bed.ok("DELETE", &path, Value::Null).await;
+        bed.advance(9000).await;
+        bed.get(&path).await;
+        bed.control(&format!("groups/{id}/release"), json!({})).await;
+        bed.advance(9000).await;
+        assert_eq!(bed.call("GET", &path, Value::Null).await.0, 404);
+
+        let generated = Bed::start(TempDir::new().unwrap(), |config| {
+            (config.only, config.groups) = (Some(only.into()), Some(60))
+        })
+        .await;
+        let groups = generated.get("/sandbox/groups").await;
+        assert_eq!(list(&groups).len(), 60);
+        for group in list(&groups) {
+            let read = generated
+                .get(&text(&group["url"]).replace(&generated.sandbox.manifest().url, ""))
+                .await;
+            assert_eq!(read.get("node_group").unwrap_or(&read), &group["json"]);
+        }
+    }
+}

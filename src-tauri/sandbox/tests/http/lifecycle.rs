@@ -69,9 +69,11 @@ async fn a_generated_fleet_has_exactly_its_groups_and_takes_writes() {
     let of = |account: &'static str| {
         list(&groups).iter().filter(move |group| group["account"] == account)
     };
-    assert_eq!(
-        ["yc-prod", "yc-staging", "selectel-data"].map(|account| of(account).count()),
-        [67, 67, 66]
+    assert_eq!(list(&groups).len(), 200);
+    let shares = ["yc-prod", "yc-staging", "selectel-data"].map(|account| of(account).count());
+    assert!(
+        shares[0] > 0 && shares.iter().all(|share| share.abs_diff(shares[0]) <= 1),
+        "{shares:?}"
     );
     let listed =
         bed.get(&format!("{K8S}/nodeGroups?folderId={}", bed.account("yc-prod").scope)).await;

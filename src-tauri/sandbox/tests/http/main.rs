@@ -1,10 +1,13 @@
 //! The sandbox as a client meets it: over HTTP, with the clock paused unless a test moves it.
 
+mod bare_metal;
 mod control;
+mod google;
 mod lifecycle;
 mod rollouts;
 mod selectel;
 mod sign_in;
+mod sole_tenant;
 mod yandex;
 
 use nodeyard_sandbox::{Account, Config, Sandbox};
@@ -45,6 +48,10 @@ impl Bed {
         Self::start(TempDir::new().unwrap(), |_| {}).await
     }
 
+    async fn only(name: &str) -> Self {
+        Self::start(TempDir::new().unwrap(), |config| config.only = Some(name.into())).await
+    }
+
     async fn start(dir: TempDir, configure: impl FnOnce(&mut Config)) -> Self {
         let mut config = paused(&dir);
         configure(&mut config);
@@ -64,14 +71,31 @@ impl Bed {
         if body.is_null() { request } else { request.json(&body) }
     }
 
-    /// A request from `selectel-data` or `yc-prod`, whichever the path is for.
+    /// A request from the account that the path is for; on Yandex, `yc-prod`.
     fn request(&self, method: &str, path: &str, body: Value) -> RequestBuilder {
         let request = self.bare(method, path, body);
-        if path.starts_with("/selectel") {
-            request.header("x-auth-token", &self.account("selectel-data").token)
-        } else {
-            request.bearer_auth(&self.account("yc-prod").token)
+        match path.split('/').collect::<Vec<_>>()[1..] {
+            ["sandbox", ..] => request,
+            ["selectel", ..] => {
+                request.header("x-auth-token", &self.account("selectel-data").token)
+            }
+            ["vkcloud", ..] => request
+                .header("x-auth-token", &self.account("vk-prod").token)
+                .header("mcs-api-version", "container-infra 1.33"),
+            ["v1" | "v3", ..] | ["compute", _, "projects", ..] => {
+                request.bearer_auth(&self.account("google-corp").token)
+            }
+            _ => request.bearer_auth(&self.account("yc-prod").token),
         }
+    }
+
+    /// Checks that a call is refused with this status, and names its cause.
+    async fn refuses(&self, method: &str, path: &str, body: Value, status: u16, cause: &str) {
+        let (got, reply) = self.call(method, path, body.clone()).await;
+        assert!(
+            got == status && reply.to_string().contains(cause),
+            "{method} {path} {body}: {got} {reply}"
+        );
     }
 
     async fn call(&self, method: &str, path: &str, body: Value) -> (u16, Value) {

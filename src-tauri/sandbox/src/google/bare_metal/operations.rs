@@ -1,0 +1,127 @@
+//! Long-running operations, whose stages and metrics follow the pool's work.
+
+use serde_json::{Value, json};
+
+use super::{location_name, not_found};
+use crate::{
+    google::{ACCOUNT, operation_name},
+    ids,
+    json::{at, remove, set},
+    nodes::{Fate, Node, Phase},
+    wire::{Answer, Reply},
+    work::{Kind, Stage},
+    world::{Group, Operation, World},
+};
+
+const TYPE_PREFIX: &str = "type.googleapis.com/google.cloud.gkeonprem.v1.";
+
+/// A running operation and its id. It is not stored yet.
+pub fn open(world: &mut World, location: &str, kind: Kind, target: &Value) -> (String, Value) {
+    let id = operation_name(world);
+    let verb = match kind {
+        Kind::Create => "create",
+        Kind::Update => "update",
+        Kind::Delete => "delete",
+    };
+    let metadata = json!({
+        "@type": format!("{TYPE_PREFIX}OperationMetadata"), "createTime": ids::now(), "target": target,
+        "verb": verb, "type": verb.to_uppercase(), "apiVersion": "v1",
+    });
+    let name = format!("{}/operations/{id}", location_name(location));
+    (id, json!({"name": name, "metadata": metadata, "done": false}))
+}
+
+pub fn store(world: &mut World, id: String, json: Value) {
+    world.operations.insert(id, Operation { account: ACCOUNT.into(), json });
+}
+
+/// Ends an operation with its pool, with nothing after a deletion, or with a failure.
+pub fn finish(operation: &mut Value, result: Result<Option<Value>, &str>) {
+    set(operation, "done", true.into());
+    set(operation, "metadata.endTime", ids::now().into());
+    match result {
+        Ok(Some(mut pool)) => {
+            set(&mut pool, "@type", format!("{TYPE_PREFIX}BareMetalNodePool").into());
+            set(operation, "response", pool);
+        }
+        Ok(None) => {
+            set(operation, "response.@type", "type.googleapis.com/google.protobuf.Empty".into())
+        }
+        Err(message) => set(operation, "error", json!({"code": 9, "message": message})),
+    }
+}
+
+/// As [`finish`], for work that went through its stages.
+pub fn end(operation: &mut Value, pool: &Group, result: Result<Option<Value>, &str>) {
+    let states = if result.is_ok() { ["SUCCEEDED"; 3] } else { ["FAILED", "PENDING", "PENDING"] };
+    set_stages(operation, pool, states);
+    finish(operation, result);
+}
+
+fn set_stages(operation: &mut Value, pool: &Group, states: [&str; 3]) {
+    let metric = |name: &str, count: usize| json!({"metric": name, "intValue": count.to_string()});
+    let nodes = |test: fn(&Node) -> bool| pool.nodes.iter().filter(|node| test(node)).count();
+    let checked = match states[0] {
+        "RUNNING" => "PREFLIGHTS_RUNNING",
+        "FAILED" => "PREFLIGHTS_FAILED",
+        _ => "PREFLIGHTS_COMPLETED",
+    };
+    let checks = json!([metric("PREFLIGHTS_TOTAL", 1), metric(checked, 1)]);
+    let machines = json!([
+        metric("NODES_TOTAL", pool.nodes.len()),
+        metric("NODES_HEALTHY", nodes(|node| node.phase == Phase::Ready)),
+        metric("NODES_RECONCILING", nodes(|node| node.until.is_some() && node.fate != Fate::Leave)),
+        metric("NODES_DRAINING", nodes(|node| node.fate == Fate::Leave)),
+        metric("NODES_FAILED", nodes(|node| node.phase == Phase::Stuck)),
+    ]);
+    let main = if at(operation, "metadata.verb") == "create" { "DEPLOY" } else { "UPDATE" };
+    let stages = [("PREFLIGHT_CHECK", checks), (main, machines), ("HEALTH_CHECK", Value::Null)];
+    let stage = |((name, metrics), state): ((&str, Value), &str)| {
+        let mut stage = json!({"stage": name, "state": state});
+        if state != "PENDING" {
+            set(&mut stage, "startTime", at(operation, "metadata.createTime").clone());
+            set(&mut stage, "metrics", metrics);
+        }
+        stage
+    };
+    let stages = stages.into_iter().zip(states).map(stage).collect();
+    set(operation, "metadata.progress.stages", stages);
+}
+
+pub fn find<'a>(world: &'a World, location: &str, id: &str) -> Answer<&'a Value> {
+    let name = format!("{}/operations/{id}", location_name(location));
+    let found = world.operations.get(id).map(|operation| &operation.json);
+    found.filter(|operation| operation["name"] == name).ok_or_else(|| not_found(&name))
+}
+
+pub fn show(world: &World, id: &str, operation: &Value) -> Value {
+    let mut shown = operation.clone();
+    let mut busy = world.groups.values().filter_map(|pool| Some((pool, pool.work.as_ref()?)));
+    if let Some((pool, work)) = busy.find(|(_, work)| work.operation.as_deref() == Some(id)) {
+        let states = match work.stage {
+            Stage::Lagging | Stage::Failing | Stage::RollingBack => {
+                ["RUNNING", "PENDING", "PENDING"]
+            }
+            Stage::Rolling | Stage::Hung => ["SUCCEEDED", "RUNNING", "PENDING"],
+            Stage::Settling => ["SUCCEEDED", "SUCCEEDED", "RUNNING"],
+        };
+        set_stages(&mut shown, pool, states);
+        set(
+            &mut shown,
+            "metadata.statusMessage",
+            pool.nodes.iter().find_map(|node| node.trouble.clone()).into(),
+        );
+    }
+    if !world.quirks().operations_show_stages {
+        remove(&mut shown, "metadata.progress");
+    }
+    shown
+}
+
+/// Cancelling is best effort: here it is noted, and the work goes on.
+pub fn cancel(world: &mut World, location: &str, id: &str) -> Answer {
+    let mut operation = find(world, location, id)?.clone();
+    set(&mut operation, "metadata.requestedCancellation", true.into());
+    store(world, id.to_owned(), operation);
+    Ok(Reply::ok(json!({})))
+}
