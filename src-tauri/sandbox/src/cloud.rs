@@ -6,13 +6,14 @@ use crate::{
     Error,
     google::{BareMetal, SoleTenant},
     selectel::Selectel,
+    vkcloud::VkCloud,
     wire::{Call, Reply},
     work::Event,
     world::{Cluster, Group, World},
     yandex::Yandex,
 };
 
-pub static CLOUDS: &[&dyn Cloud] = &[&Yandex, &Selectel, &SoleTenant, &BareMetal];
+pub static CLOUDS: &[&dyn Cloud] = &[&Yandex, &Selectel, &VkCloud, &SoleTenant, &BareMetal];
 
 /// The providers that `only` names, by their own name or their vendor's.
 pub fn chosen(only: Option<&str>) -> Vec<&'static dyn Cloud> {

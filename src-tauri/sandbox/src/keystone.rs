@@ -11,7 +11,6 @@ use crate::{
 };
 
 const TOKEN_PREFIX: &str = "gAAAAAB";
-const TOKEN_HOURS: u32 = 24;
 
 /// One cloud's Keystone, with one user who has a role in one project.
 pub struct Keystone {
@@ -23,6 +22,10 @@ pub struct Keystone {
     pub project: Named,
     /// The region that the rc file names.
     pub region: &'static str,
+    pub token_hours: u32,
+    pub file_name: &'static str,
+    /// The lines of the rc file that only this cloud has.
+    pub variables: &'static str,
     /// The services, given the sandbox's URL.
     pub catalog: fn(&str) -> Vec<Service>,
 }
@@ -99,9 +102,7 @@ fi
 
 export OS_AUTH_URL="{url}{path}"
 export OS_IDENTITY_API_VERSION="3"
-export OS_VOLUME_API_VERSION="3"
-export CLIFF_FIT_WIDTH=1
-
+{variables}
 export OS_PROJECT_DOMAIN_NAME='{domain}'
 export OS_PROJECT_ID='{project}'
 export OS_TENANT_ID='{project}'
@@ -120,11 +121,12 @@ export OS_PASSWORD=$OS_PASSWORD_INPUT
             project = self.project.id,
             region = self.region,
             user = self.user.name,
+            variables = self.variables,
         );
         Credential {
             account: self.account,
             scope: self.project.id,
-            file_name: format!("{}-rc.sh", self.account),
+            file_name: self.file_name.into(),
             text,
             second_file: None,
             password: Some(self.password(world)),
@@ -177,7 +179,7 @@ export OS_PASSWORD=$OS_PASSWORD_INPUT
             return Err(unauthorized());
         }
         let (text, token) = world
-            .issue(self.account, TOKEN_PREFIX, scoped, TOKEN_HOURS)
+            .issue(self.account, TOKEN_PREFIX, scoped, self.token_hours)
             .ok_or_else(unauthorized)?;
         Ok(Reply::new(201, self.describe(world, &token)).header("x-subject-token", text))
     }

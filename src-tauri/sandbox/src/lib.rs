@@ -19,6 +19,7 @@ mod schema;
 mod selectel;
 mod server;
 mod setup;
+mod vkcloud;
 mod wire;
 mod work;
 mod world;

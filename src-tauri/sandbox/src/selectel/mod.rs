@@ -32,6 +32,9 @@ const KEYSTONE: Keystone = Keystone {
     domain: Named { id: "c7a93e10d5b24f68a0e4b17f3d86c295", name: "284617" },
     project: Named { id: "9f2d6b84e1c04a57b8d3f60a2e7c1594", name: "data-platform" },
     region: "ru-7",
+    token_hours: 24,
+    file_name: "selectel-data-rc.sh",
+    variables: "export OS_VOLUME_API_VERSION=\"3\"\nexport CLIFF_FIT_WIDTH=1\n",
     catalog,
 };
 

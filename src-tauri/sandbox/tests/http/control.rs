@@ -117,6 +117,8 @@ async fn misuse_is_named() {
 #[tokio::test]
 async fn every_provider_can_be_steered() {
     for (only, name, cluster) in [
+        ("vkcloud", "checkout", "shop-msk"),
+        ("vkcloud", "erp-batch", "legacy-erp"),
         ("sole_tenant", "licence-hosts", "europe-west3-b"),
         ("bare_metal", "edge-storage", "dc1-edge"),
     ] {

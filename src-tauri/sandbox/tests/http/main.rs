@@ -8,6 +8,7 @@ mod rollouts;
 mod selectel;
 mod sign_in;
 mod sole_tenant;
+mod vkcloud;
 mod yandex;
 
 use nodeyard_sandbox::{Account, Config, Sandbox};
