@@ -6,12 +6,15 @@ use nodeyard_engine::{
     accounts::{
         self, Account, AccountView, Discovery, Inspection, NewAccount, Renewal, Settings, SignIn,
     },
+    creating::{Place, PlaceView, Seed, Unfinished},
+    files,
     fleet::{Facet, FleetPage, FleetView, GroupView, HistoryEntry},
     form::{FormAction, FormView},
-    review::Review,
+    presets::PresetView,
+    review::{Consent, Review},
     runs::{Decision, RunSummary, RunView},
 };
-use nodeyard_model::{Ref, query::Key, row::Row, run::RunId};
+use nodeyard_model::{Act, Kind, Ref, query::Key, row::Row, run::RunId};
 use serde::Serialize;
 use specta::Type;
 use std::{path::PathBuf, sync::Arc};
@@ -53,20 +56,56 @@ forward! {
     search(query: String) -> Vec<Row> = |engine| engine.search(&query, SEARCH_RESULTS);
     group(group: Ref) -> GroupView = |engine| engine.group(&group);
     history(group: Ref) -> Vec<HistoryEntry> = |engine| engine.history(&group);
+    resources(kind: Kind) -> Vec<Row> = |engine| engine.resources(kind);
+    set_nickname(group: Ref, name: String) -> () = |engine| engine.set_nickname(&group, &name);
 
     form(group: Ref) -> FormView = |engine| engine.form(&group);
-    edit(group: Ref, action: FormAction) -> FormView = |engine| engine.edit(&group, action);
-    apply(review: String, typed: Option<String>, reason: Option<String>) -> Option<RunId> =
-        |engine| engine.apply(&review, typed.as_deref(), reason.as_deref());
+    apply(review: String, consent: Consent) -> Option<RunId> = |engine| engine.apply(&review, &consent);
+
+    places(kind: Kind) -> Vec<PlaceView> = |engine| engine.places(kind);
+    unfinished_drafts() -> Vec<Unfinished> = |engine| engine.unfinished_drafts();
+    presets() -> Vec<PresetView> = |engine| engine.presets();
+    rename_preset(name: String, new_name: String) -> Ref = |engine| engine.rename_preset(&name, &new_name);
+    delete_preset(name: String) -> () = |engine| engine.delete_preset(&name);
+    export_preset(name: String, path: PathBuf) -> () =
+        |engine| files::write_text(&path, &engine.export_preset(&name)?);
+    import_preset(path: PathBuf, name: Option<String>) -> Ref =
+        |engine| engine.import_preset(&path, name.as_deref());
 
     runs(group: Option<Ref>) -> Vec<RunSummary> = |engine| engine.runs(group.as_ref());
     run(id: RunId) -> RunView = |engine| engine.run(id);
     decide(id: RunId, decision: Decision) -> () = |engine| engine.decide(id, decision);
     redraft(id: RunId) -> Vec<Ref> = |engine| engine.redraft(id);
+    pick_created(id: RunId, created: Ref) -> () = |engine| engine.pick_created(id, &created);
 
     change_account(name: String, settings: Settings) -> () =
         |engine| engine.change_account(&name, settings);
     remove_account(name: String) -> () = |engine| engine.remove_account(&name);
+}
+
+/// Declares commands that wait for a cloud.
+macro_rules! forward_async {
+    ($($name:ident($($argument:ident: $type:ty),*) -> $result:ty = |$engine:ident| $call:expr;)*) => {$(
+        #[tauri::command]
+        #[specta::specta]
+        async fn $name(state: State<'_>, $($argument: $type),*) -> Result<$result> {
+            let $engine: Arc<Engine> = state.engine().await?;
+            $call.await
+        }
+    )*};
+}
+
+forward_async! {
+    reveal(group: Ref, field: String, key: String, drafted: bool) -> String =
+        |engine| engine.reveal(&group, &field, &key, drafted);
+    edit(group: Ref, action: FormAction) -> FormView = |engine| engine.edit(&group, action);
+    refresh_form(group: Ref) -> () = |engine| engine.refresh_form(&group);
+    begin_draft(kind: Kind, place: Place, seed: Seed) -> Ref = |engine| engine.begin_draft(kind, &place, &seed);
+    save_preset(name: String, provider: String, seed: Seed) -> Ref =
+        |engine| engine.save_preset(&name, &provider, &seed);
+    review(group: Ref) -> Review = |engine| engine.review(&group);
+    review_act(resources: Vec<Ref>, act: Act) -> Review = |engine| engine.review_act(resources, act);
+    discover(account: String) -> Vec<ScopeChoice> = |engine| engine.discover(&account);
 }
 
 #[tauri::command]
@@ -93,24 +132,6 @@ async fn sync_now(state: State<'_>, account: Option<String>) -> Result<()> {
         None => engine.sync_all_now(),
     }
     Ok(())
-}
-
-#[tauri::command]
-#[specta::specta]
-async fn reveal(state: State<'_>, group: Ref, field: String) -> Result<String> {
-    state.engine().await?.reveal(&group, &field).await
-}
-
-#[tauri::command]
-#[specta::specta]
-async fn refresh_form(state: State<'_>, group: Ref) -> Result<()> {
-    state.engine().await?.refresh_form(&group).await
-}
-
-#[tauri::command]
-#[specta::specta]
-async fn review(state: State<'_>, group: Ref) -> Result<Review> {
-    state.engine().await?.review(&group).await
 }
 
 #[tauri::command]
@@ -143,12 +164,6 @@ async fn sign_in_again(state: State<'_>, name: String, renewal: Renewal) -> Resu
     state.own_engine().await?.sign_in_again(&name, renewal).await
 }
 
-#[tauri::command]
-#[specta::specta]
-async fn discover(state: State<'_>, account: String) -> Result<Vec<ScopeChoice>> {
-    state.engine().await?.discover(&account).await
-}
-
 pub fn bindings() -> Builder<tauri::Wry> {
     Builder::new()
         .disable_serde_phases()
@@ -165,16 +180,29 @@ pub fn bindings() -> Builder<tauri::Wry> {
             search,
             group,
             history,
+            resources,
+            set_nickname,
             reveal,
             form,
             refresh_form,
             edit,
             review,
+            review_act,
             apply,
+            places,
+            begin_draft,
+            unfinished_drafts,
+            presets,
+            save_preset,
+            rename_preset,
+            delete_preset,
+            export_preset,
+            import_preset,
             runs,
             run,
             decide,
             redraft,
+            pick_created,
             local_profiles,
             inspect_file,
             test_sign_in,

@@ -141,6 +141,7 @@ impl Workspace {
                 source: Source::File { path: account.file.clone(), profile: None },
                 password: account.password.clone().map(Into::into),
                 endpoint: Some(manifest.url.clone()),
+                region: None,
             };
             let (name, keep) = (account.name.clone(), Keep::Memory);
             if known.iter().any(|view| view.account.name == name) {
@@ -157,6 +158,7 @@ impl Workspace {
                     sign_in,
                     keep,
                     scopes: vec![],
+                    clusters: vec![],
                     read_only: false,
                     colour: None,
                 };

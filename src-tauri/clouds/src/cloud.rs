@@ -42,6 +42,16 @@ pub struct CloudInfo {
     pub token_help: &'static str,
     /// What a custom endpoint replaces.
     pub endpoint_help: &'static str,
+    /// Where a credential does not say which region it is for. The first is the default.
+    pub regions: &'static [Region],
+    /// Whether clusters may have to be named by the user, as the cloud may not list them.
+    pub named_clusters: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Type)]
+pub struct Region {
+    pub id: &'static str,
+    pub label: &'static str,
 }
 
 /// One way to sign in.
@@ -66,8 +76,12 @@ pub struct Login {
     pub account: String,
     pub credential: SecretString,
     pub password: Option<SecretString>,
-    /// Replaces the cloud's own hosts.
+    /// Replaces the cloud's own hosts. Nothing may then go anywhere else.
     pub endpoint: Option<String>,
+    /// The id of one of the cloud's regions.
+    pub region: Option<String>,
+    /// Names or ids of clusters to read whether or not the cloud lists them.
+    pub clusters: Vec<String>,
 }
 
 /// A folder or a project.

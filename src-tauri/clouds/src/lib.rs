@@ -18,7 +18,7 @@ mod token;
 mod wire;
 mod yandex;
 
-pub use cloud::{Cloud, CloudInfo, Connection, Login, Offer, ScopeChoice};
+pub use cloud::{Cloud, CloudInfo, Connection, Login, Offer, Region, ScopeChoice};
 pub use error::{Error, ErrorKind, Result};
 pub use http::Http;
 pub use provider::{Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Sent, Session};

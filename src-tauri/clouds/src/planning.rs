@@ -14,6 +14,7 @@ pub fn scale_field(switchable: bool) -> Field {
     Field::new(Section::Scale, id::SCALE, "Scale", FieldKind::Scale { switchable })
         .help("A fixed number of nodes, or the autoscaler's bounds.")
         .effect(EffectKind::Resizes)
+        .required()
 }
 
 pub fn labels_field() -> Field {
@@ -32,7 +33,12 @@ pub fn version_field() -> Field {
 }
 
 pub fn window_field() -> Field {
-    Field::new(Section::Maintenance, id::WINDOW, "Window", FieldKind::Window)
+    Field::new(
+        Section::Maintenance,
+        id::WINDOW,
+        "Window",
+        FieldKind::Window { any_time: true, weekly: true, length: true },
+    )
 }
 
 /// The strictest of what the resource and its cluster allow. `own` is given each one's noun.

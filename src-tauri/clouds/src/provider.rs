@@ -2,8 +2,9 @@
 
 use crate::{Error, Result};
 use async_trait::async_trait;
-use nodeyard_model::{Choice, Node, Ref, Resource, Rules, ScopeRef, run::Attempt};
-use secrecy::SecretString;
+use nodeyard_model::{
+    Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt, secret::Secrets,
+};
 use serde::Serialize;
 use specta::Type;
 use std::time::Duration;
@@ -16,7 +17,8 @@ pub trait Provider: Rules {
     /// Whether the cloud recognises a repeated write by its idempotency key.
     fn honours_keys(&self) -> bool;
 
-    /// The resource that takes one write at a time on behalf of this one: itself or its cluster.
+    /// The resource that takes one write at a time on behalf of this one, which may be unborn:
+    /// itself or its cluster.
     fn lock_unit(&self, resource: &Ref) -> Ref;
 }
 
@@ -38,7 +40,7 @@ pub struct Pace {
 
 #[async_trait]
 pub trait Session: Send + Sync {
-    /// Every group and cluster of the scope. An error means that nothing could be listed.
+    /// Every resource of the scope. An error means that nothing could be listed.
     async fn list(&self, scope: &ScopeRef) -> Result<Listing>;
 
     async fn read(&self, reference: &Ref) -> Result<Reading>;
@@ -46,20 +48,36 @@ pub trait Session: Send + Sync {
     /// A group's nodes, for a reading that came without them.
     async fn nodes(&self, group: &Resource) -> Result<Vec<Node>>;
 
-    /// The options of a picker, by the lookup's name. They hold for the whole scope.
-    async fn lookup(&self, scope: &ScopeRef, name: &str) -> Result<Vec<Choice>>;
+    /// The resources among which an unborn one will appear: all of them, or an error.
+    async fn beside(&self, unborn: &Ref) -> Result<Vec<Resource>> {
+        let scope = unborn.scope();
+        let kind = scope.resource(unborn.kind(), "");
+        let Listing { found, gaps } = self.list(&scope).await?;
+        if let Some(gap) = gaps.into_iter().find(|gap| gap.covers(&kind)) {
+            return Err(gap.error);
+        }
+        let resources = found.into_iter().map(|reading| reading.resource);
+        Ok(resources.filter(|it| it.reference.kind() == unborn.kind()).collect())
+    }
 
-    /// A sensitive field's value as text, straight from the cloud.
-    async fn reveal(&self, reference: &Ref, field: &str) -> Result<SecretString>;
+    /// The options of a lookup. They are cached for the resource's whole cluster, or for its scope
+    /// if it is in none, so they must depend on nothing else in the context.
+    async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>>;
+
+    /// Has the cloud validate a request without carrying it out. None where it cannot.
+    async fn rehearse(&self, _resource: &Ref, _request: &Request) -> Option<Result<()>> {
+        None
+    }
 
     /// Ids of the operations that the resource has had, to tell a write's own from them later.
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>>;
 
-    /// Sends the attempt's request, exactly as journaled.
+    /// Sends the attempt's request as it stands. For a creation the resource is unborn.
     async fn send(&self, resource: &Ref, attempt: &Attempt) -> Sent;
 
     /// How a write is going. With no operation to follow, it looks for one that is not among the
     /// attempt's earlier ones; that serves clouds that name none, and recovery after a crash.
+    /// For an unborn resource it is called only with an operation.
     async fn check(
         &self,
         resource: &Ref,
@@ -73,6 +91,14 @@ pub struct Reading {
     pub resource: Resource,
     /// Set where the reply itself holds the nodes.
     pub nodes: Option<Vec<Node>>,
+    /// What was cut out of the resource, by its stand-ins. A listing may leave it empty.
+    pub secrets: Secrets,
+}
+
+impl From<Resource> for Reading {
+    fn from(resource: Resource) -> Self {
+        Reading { resource, nodes: None, secrets: Secrets::new() }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -101,6 +127,8 @@ impl Gap {
 pub enum Sent {
     Accepted {
         operation: Option<String>,
+        /// What a creation will create, if the reply tells.
+        created: Option<Ref>,
     },
     /// Certainly not carried out, and trying again would not help.
     Refused(Error),
@@ -117,6 +145,6 @@ pub enum Progress {
     NoTrace,
     Running,
     Ended,
-    /// With the cloud's explanation.
+    /// A whole sentence, with the cloud's explanation.
     Failed(String),
 }

@@ -74,6 +74,8 @@ pub fn resource(
         cluster: None,
         state,
         status,
+        size: None,
+        lists_nodes: true,
         attention: attention.into_iter().collect(),
         values,
         unknown: Default::default(),
@@ -99,10 +101,6 @@ pub fn flag(on: bool) -> Option<Value> {
 pub fn time(stamp: &str) -> Option<Value> {
     let time = chrono::DateTime::parse_from_rfc3339(stamp).ok()?.to_utc();
     Some(Value::Text(time.format("%Y-%m-%d %H:%M UTC").to_string()))
-}
-
-pub fn not_sensitive(field: &str) -> Error {
-    Error::new(ErrorKind::Invalid, format!("There is no hidden field named {field}."))
 }
 
 pub fn no_lookup(name: &str) -> Error {

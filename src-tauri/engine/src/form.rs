@@ -1,11 +1,9 @@
 //! Editing a draft. The window holds no rules: it says what the user did, and gets back the whole
 //! form, with its options, errors and effects.
 
-use crate::{Engine, Error, Result, provider};
-use chrono::Utc;
+use crate::{Engine, Error, Result, SecretString, provider};
 use nodeyard_model::{
-    Aged, Choice, Context, Draft, Effect, Field, FieldKind, Proposal, Ref, Rules, Section, Time,
-    Value,
+    Choice, Context, Draft, Effect, Field, FieldKind, Proposal, Ref, Rules, Section, Time, Value,
     change::{self, Assessment},
     draft::{self, Conflict},
     field,
@@ -15,11 +13,9 @@ use nodeyard_model::{
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use std::{collections::BTreeMap, time::Duration};
+use std::collections::BTreeMap;
 
-const LOOKUP_LIFE: Duration = Duration::from_secs(3600);
-
-#[derive(Clone, Debug, Deserialize, Type)]
+#[derive(Debug, Deserialize, Type)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum FormAction {
     /// `seen` is what the control showed, so that only the parts that the user touched are edited.
@@ -33,6 +29,13 @@ pub enum FormAction {
         field: String,
         text: String,
     },
+    /// Sets a sensitive field, or one key of it (the key is empty otherwise); with no text, clears it.
+    SetSecret {
+        field: String,
+        key: String,
+        #[specta(type = Option<String>)]
+        text: Option<SecretString>,
+    },
     /// With no key, the whole field. Undoing a conflicting edit takes their value.
     Undo {
         field: String,
@@ -42,6 +45,7 @@ pub enum FormAction {
         field: String,
         key: String,
     },
+    /// Drops every edit. The draft of a new resource, or a preset, is removed altogether.
     Discard,
 }
 
@@ -57,6 +61,11 @@ pub struct FormView {
     /// None while there is no draft.
     pub saved_at: Option<Time>,
     pub read_only: bool,
+    /// It is the draft of a new resource, or a preset.
+    pub creates: bool,
+    pub preset: Option<String>,
+    /// What did not carry over from the group or preset that it started from.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -82,10 +91,12 @@ pub struct FormField {
     /// It changes only because another edit requires it, so it cannot be undone alone.
     pub implied: bool,
     /// Why it cannot be edited.
-    pub locked: Option<&'static str>,
+    pub locked: Option<String>,
     pub effect: Option<Effect>,
     /// The valid values of a number or a choice; for taints, their effects.
     pub options: Vec<Choice>,
+    /// The options of a table's pickers, by column id.
+    pub columns: BTreeMap<&'static str, Vec<Choice>>,
     pub hint: Option<String>,
     pub errors: Vec<String>,
 }
@@ -93,46 +104,47 @@ pub struct FormField {
 impl Engine {
     /// Works offline, from the cache.
     pub fn form(&self, reference: &Ref) -> Result<FormView> {
-        self.form_of(&self.cached_context(reference)?)
+        self.form_of(self.cached_context(reference)?)
     }
 
     /// Saves the draft, valid or not, and returns the form as it now stands.
-    pub fn edit(&self, reference: &Ref, action: FormAction) -> Result<FormView> {
-        let context = self.cached_context(reference)?;
+    pub async fn edit(&self, reference: &Ref, action: FormAction) -> Result<FormView> {
+        let mut context = self.cached_context(reference)?;
         let rules = provider(reference.provider())?;
         let mut draft = self.draft_on(&context)?;
+        crate::secrets::assume_originals(&mut context, &draft.edits);
         match action {
             FormAction::Set { field, seen, value } => {
                 adopt_implied(rules, &context, &mut draft, &field)?;
                 draft.change(&field, seen.as_ref(), value.as_ref());
             }
             FormAction::Enter { field, text } => enter(rules, &context, &mut draft, &field, &text)?,
-            FormAction::Undo { field, key } => draft.undo(&field, key.as_deref()),
-            FormAction::KeepMine { field, key } => {
-                draft.keep_mine(&field, &key, &context.resource.values)
-            }
-            FormAction::Discard => draft.edits.clear(),
-        }
-        self.store.save_draft(&draft)?;
-        self.form_of(&context)
-    }
-
-    /// Brings what the form shows up to date: the group, and any picker's options that are old.
-    pub async fn refresh_form(&self, reference: &Ref) -> Result<()> {
-        let context = self.read_context(reference).await?;
-        let connection = self.connection(reference.account()).await?;
-        for field in provider(reference.provider())?.fields(reference.kind()) {
-            let FieldKind::Choice { lookup: Some(name) } = field.kind else { continue };
-            if context.lookups.get(name).is_none_or(|it| self.clock.has_passed(LOOKUP_LIFE, it.at))
-            {
-                let (scope, at) = (reference.scope(), Utc::now());
-                // A lookup may be denied; its picker then keeps the options that it has.
-                if let Ok(value) =
-                    connection.session(reference.provider()).lookup(&scope, name).await
+            FormAction::SetSecret { field, key, text } => {
+                self.set_secret(rules, &context, &mut draft, &field, &key, text).await?;
+                // Best effort: offline, the original is noted at review instead.
+                if !reference.is_unborn()
+                    && let Ok(live) = self.read(reference).await
                 {
-                    self.store.save_lookup(&scope, name, Aged { value, at })?;
+                    self.pin_originals(&live, &mut draft).await?;
                 }
             }
+            FormAction::Undo { field, key } => draft.undo(&field, key.as_deref()),
+            FormAction::KeepMine { field, key } => {
+                draft.keep_mine(&field, &key, &self.cached_context(reference)?.resource.values);
+            }
+            FormAction::Discard => {
+                self.store.delete_draft(reference)?;
+                return self.form(reference);
+            }
+        }
+        self.store.save_draft(&draft)?;
+        self.form(reference)
+    }
+
+    /// Brings what the form shows up to date: the resource, and its pickers' options.
+    pub async fn refresh_form(&self, reference: &Ref) -> Result<()> {
+        if reference.preset_name().is_none() {
+            self.look_up(&mut self.read_context(reference).await?).await?;
         }
         Ok(())
     }
@@ -142,13 +154,15 @@ impl Engine {
         Ok(saved.map_or_else(|| Draft::on(&context.resource), |saved| saved.value))
     }
 
-    fn form_of(&self, context: &Context) -> Result<FormView> {
-        let reference = &context.resource.reference;
+    fn form_of(&self, mut context: Context) -> Result<FormView> {
+        let reference = &context.resource.reference.clone();
         let rules = provider(reference.provider())?;
-        let (edits, saved_at) =
-            self.store.draft(reference)?.map(|it| (it.value.edits, it.at)).unzip();
-        let edits = edits.unwrap_or_default();
+        let (draft, saved_at) = self.store.draft(reference)?.map(|it| (it.value, it.at)).unzip();
+        let Draft { edits, notes, .. } = draft.unwrap_or_else(|| Draft::on(&context.resource));
+        crate::secrets::assume_originals(&mut context, &edits);
+        let context = &context;
         let proposal = Proposal::complete(rules, context, &edits);
+        let preset = reference.preset_name().map(String::from);
 
         let mut sections = BTreeMap::<Section, Vec<FormField>>::new();
         for field in proposal.fields {
@@ -158,14 +172,30 @@ impl Engine {
             }
         }
         let assessment = change::assess(rules, &proposal);
+        let row = match proposal.creates() {
+            true => {
+                let cluster = context.cluster().map(|cluster| cluster.title());
+                Row {
+                    name: proposal.title(),
+                    named: true,
+                    cluster,
+                    ..Row::of(&context.resource, None)
+                }
+            }
+            false => self.row(reference)?,
+        };
         Ok(FormView {
-            row: self.row(reference)?,
+            row,
+            creates: proposal.creates(),
+            notes,
             sections: sections.into_iter().map(FormSection::of).collect(),
             headline: assessment.impact.headline(),
             assessment,
             conflicts: draft::conflicts(proposal.fields, &context.resource.values, &edits),
             saved_at,
-            read_only: self.store.account(reference.account())?.settings.read_only,
+            read_only: preset.is_none()
+                && self.store.account(reference.account())?.settings.read_only,
+            preset,
         })
     }
 }
@@ -180,6 +210,20 @@ pub(crate) fn enter(
 ) -> Result<()> {
     let (field, seen) = adopt_implied(rules, context, draft, id)?;
     let value = typed::enter(field, seen.as_ref(), text).map_err(Error::invalid)?;
+    // An option may be typed as it is called, rather than by its id.
+    let options = Proposal::complete(rules, context, &draft.edits).advice(rules, field).options;
+    let by_label = |text: String| {
+        let mut called = options.iter().filter(|it| it.label.as_ref() == Some(&text));
+        match (called.next().and_then(|it| it.value.as_text()), called.next()) {
+            (Some(id), None) => id.into(),
+            _ => text,
+        }
+    };
+    let value = value.map(|value| match value {
+        Value::Text(text) => Value::Text(by_label(text)),
+        Value::List(items) => Value::List(items.into_iter().map(by_label).collect()),
+        other => other,
+    });
     draft.change(id, seen.as_ref(), value.as_ref());
     Ok(())
 }
@@ -193,13 +237,11 @@ fn adopt_implied<'a>(
     id: &str,
 ) -> Result<(&'a Field, Option<Value>)> {
     let shown = Proposal::complete(rules, context, &draft.edits);
-    let known = || shown.fields.iter().filter(|it| it.locked().is_none()).map(|it| it.id);
-    let field =
-        field::find(shown.fields, id).ok_or_else(|| crate::no_such("field", id, known()))?;
+    let field = field_named(shown.fields, id)?;
     if field.sensitive {
         // A draft is stored in the clear.
         return Err(Error::invalid(format!(
-            "{} is sensitive, and cannot be edited here.",
+            "{} is sensitive, and is set as a secret.",
             field.label
         )));
     }
@@ -207,6 +249,11 @@ fn adopt_implied<'a>(
         draft.edits.extend(shown.edits_of(id).cloned());
     }
     Ok((field, shown.after(id).cloned()))
+}
+
+pub(crate) fn field_named<'a>(fields: &'a [Field], id: &str) -> Result<&'a Field> {
+    let known = || fields.iter().filter(|it| it.is_input()).map(|it| it.id);
+    field::find(fields, id).ok_or_else(|| crate::no_such("field", id, known()))
 }
 
 impl FormField {
@@ -219,21 +266,25 @@ impl FormField {
         let advice = proposal.advice(rules, field);
         let (value, original) = (proposal.after(field.id), proposal.before(field.id));
         let edited = proposal.touches(field.id);
-        let nothing_to_show = field.locked().is_some() && value.is_none();
+        let in_preset = proposal.context.resource.reference.preset_name().is_some();
+        let unshareable = in_preset
+            && (field.sensitive || [field::id::NAME, field::id::MACHINES].contains(&field.id));
+        let nothing_to_show = unshareable || advice.locked.is_some() && value.is_none();
         if (advice.hidden || nothing_to_show) && !edited {
             return None;
         }
-        let effects =
-            || TAINT_EFFECTS.map(|it| Choice { value: Value::text(it), hint: None }).into();
+        let effects = || TAINT_EFFECTS.map(|it| Choice::new(Value::text(it), None)).into();
+        let options = advice.all_options();
         Some(FormField {
             field: field.clone(),
             value: value.cloned(),
-            text: field.show(value),
+            text: field.show_among(value, &options),
             original: original.cloned(),
-            original_text: field.show(original),
+            original_text: field.show_among(original, &options),
             edited,
             implied: edited && !by_user,
-            locked: field.locked(),
+            locked: advice.locked,
+            columns: advice.columns,
             effect: advice.effect,
             options: if field.kind == FieldKind::Taints { effects() } else { advice.options },
             hint: advice.hint,
@@ -246,10 +297,12 @@ impl FormSection {
     fn of((section, fields): (Section, Vec<FormField>)) -> FormSection {
         let brief = |it: &FormField| match it.value.as_ref()? {
             Value::Flag(on) => on.then(|| it.field.label.to_owned()),
-            Value::Hidden => Some(it.field.label.to_owned()),
-            Value::Map(entries) if entries.is_empty() => None,
-            Value::Taints(entries) if entries.is_empty() => None,
-            Value::List(entries) if entries.is_empty() => None,
+            value if value.is_empty() => None,
+            _ if it.field.sensitive => Some(it.field.label.to_owned()),
+            Value::Number(number) if it.field.kind == (FieldKind::Number { unit: "" }) => {
+                Some(format!("{number} {}", it.field.label))
+            }
+            Value::Rows(rows) => Some(format!("{}: {}", it.field.label, rows.len())),
             _ => Some(it.text.clone()),
         };
         let common = fields.iter().filter(|it| !it.field.rare).filter_map(brief);

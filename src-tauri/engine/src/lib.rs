@@ -4,14 +4,19 @@
 
 pub mod accounts;
 mod clock;
+pub mod creating;
 mod error;
+pub mod files;
 pub mod fleet;
 pub mod form;
+pub mod presets;
 mod reading;
 pub mod review;
 pub mod runs;
+mod secrets;
 mod store;
 pub mod sync;
+mod wishes;
 
 pub use error::{Code, Error, Result};
 pub use nodeyard_clouds::{CloudInfo, ProviderInfo, ScopeChoice};
@@ -36,6 +41,7 @@ pub struct Engine {
     clock: clock::Clock,
     http: Http,
     keys: accounts::Keys,
+    kept: secrets::Kept,
     index: fleet::SharedIndex,
     loops: sync::Loops,
     reviews: review::Reviews,
@@ -48,7 +54,7 @@ pub struct Engine {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub enum Topic {
-    /// Groups, their nodes, history and drafts.
+    /// Resources, their nodes and history, drafts and presets.
     Fleet,
     Accounts,
     Runs,
@@ -78,6 +84,7 @@ impl Engine {
             http: Http::new(clock.scaled(Duration::from_millis(500)))?,
             clock,
             keys: Default::default(),
+            kept: Default::default(),
             index: Default::default(),
             loops: Default::default(),
             reviews: Default::default(),
@@ -138,9 +145,8 @@ pub fn catalog() -> Catalog {
     }
 }
 
-/// The settings of a provider's groups.
-pub fn fields(provider_id: &str) -> Result<&'static [Field]> {
-    Ok(provider(provider_id)?.fields(Kind::Group))
+pub fn fields(provider_id: &str, kind: Kind) -> Result<&'static [Field]> {
+    Ok(provider(provider_id)?.fields(kind))
 }
 
 fn provider(id: &str) -> Result<&'static dyn Provider> {

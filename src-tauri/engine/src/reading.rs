@@ -1,8 +1,12 @@
 //! Reading single resources from the cloud. Whatever is read also goes to the store.
 
-use crate::{Code, Engine, Error, Result, store::Observation};
+use crate::{Code, Engine, Error, Result, provider, store::Observation};
 use chrono::Utc;
-use nodeyard_model::{Aged, Context, Node, Ref, Resource};
+use futures::future::join_all;
+use nodeyard_model::{Aged, Context, Kind, Node, Reach, Ref, Resource};
+use std::{collections::BTreeSet, time::Duration};
+
+const LOOKUP_LIFE: Duration = Duration::from_secs(60);
 
 impl Engine {
     /// The resource, with its nodes if the reply holds them.
@@ -10,11 +14,13 @@ impl Engine {
         let connection = self.connection(reference.account()).await?;
         let began = Utc::now();
         match connection.session(reference.provider()).read(reference).await.map_err(Error::from) {
-            Ok(reading) => {
+            Ok(mut reading) => {
                 let nodes = reading.nodes.clone().map(|value| Aged { value, at: began });
-                let context = Context { nodes, ..Context::of(reading.resource.clone(), began) };
+                let secrets = std::mem::take(&mut reading.secrets);
+                let context =
+                    Context { nodes, secrets, ..Context::of(reading.resource.clone(), began) };
                 self.store.observe(began, Observation::Read(reading.into()))?;
-                Ok(context)
+                self.nicknamed(context)
             }
             Err(error) => {
                 if error.code == Code::NotFound {
@@ -37,26 +43,92 @@ impl Engine {
     /// The resource and its nodes. Nodes that cannot be read are unknown.
     pub(crate) async fn read_with_nodes(&self, reference: &Ref) -> Result<Context> {
         let mut context = self.read(reference).await?;
-        if context.nodes.is_none() && reference.kind() == nodeyard_model::Kind::Group {
+        if context.nodes.is_none()
+            && reference.kind() == Kind::Group
+            && context.resource.lists_nodes
+        {
             context.nodes = self.read_nodes(&context.resource).await.ok();
         }
         Ok(context)
     }
 
-    /// Everything that planning may know, fresh from the cloud.
+    /// Everything that planning may know, fresh from the cloud but for lookups and, unless the
+    /// resource is unborn, its neighbours.
     pub(crate) async fn read_context(&self, reference: &Ref) -> Result<Context> {
-        let mut context = self.read_with_nodes(reference).await?;
+        let mut context = match reference.is_unborn() {
+            true => Context::of(Resource::unborn(reference.clone()), Utc::now()),
+            false => self.read_with_nodes(reference).await?,
+        };
         if let Some(cluster) = &context.resource.cluster {
             let cluster = self.read(cluster).await?;
             context.cluster = Some(Aged { value: cluster.resource, at: cluster.read_at });
         }
-        context.lookups = self.store.context(reference)?.map(|it| it.lookups).unwrap_or_default();
+        if let Ok(cached) = self.cached_context(reference) {
+            (context.lookups, context.neighbours) = (cached.lookups, cached.neighbours);
+        }
+        if reference.is_unborn() {
+            let beside = self.read_beside(reference).await?;
+            let elsewhere = |it: &Resource| {
+                it.reference.kind() != reference.kind() || it.cluster != context.resource.cluster
+            };
+            context
+                .neighbours
+                .retain(|it| elsewhere(it) && beside.iter().all(|fresh| fresh.id != it.id));
+            context.neighbours.extend(beside);
+        }
         Ok(context)
     }
 
+    pub(crate) async fn read_beside(&self, unborn: &Ref) -> Result<Vec<Resource>> {
+        let connection = self.connection(unborn.account()).await?;
+        let beside = connection.session(unborn.provider()).beside(unborn).await;
+        beside.map_err(|error| self.noting_sign_out(unborn, error.into()))
+    }
+
+    /// Fetches the lookups that are missing or old. One that fails keeps the options that it has.
+    pub(crate) async fn look_up(&self, context: &mut Context) -> Result<()> {
+        let reference = &context.resource.reference;
+        let connection = self.connection(reference.account()).await?;
+        let session = connection.session(reference.provider());
+        let mut names =
+            BTreeSet::from_iter(provider(reference.provider())?.lookups(reference.kind()));
+        names.retain(|name| {
+            context.lookups.get(*name).is_none_or(|it| self.clock.has_passed(LOOKUP_LIFE, it.at))
+        });
+
+        let at = Utc::now();
+        let lookups: Vec<_> = names.iter().map(|name| session.lookup(context, name)).collect();
+        let outcomes = join_all(lookups).await;
+        for (name, value) in names.into_iter().zip(outcomes) {
+            if let Ok(value) = value {
+                let found = Aged { value, at };
+                self.store.save_lookup(&context.resource, name, &found)?;
+                context.lookups.insert(name.into(), found);
+            }
+        }
+        Ok(())
+    }
+
     pub(crate) fn cached_context(&self, reference: &Ref) -> Result<Context> {
-        let gone = || Error::new(Code::NotFound, "This group is no longer in the fleet.");
-        self.store.context(reference)?.ok_or_else(gone)
+        self.nicknamed(
+            self.cached(reference, provider(reference.provider())?.reach(reference.kind()))?,
+        )
+    }
+
+    pub(crate) fn cached(&self, reference: &Ref, reach: Reach) -> Result<Context> {
+        let gone = || format!("This {} is no longer in the fleet.", reference.kind().as_str());
+        self.store.context(reference, reach)?.ok_or_else(|| Error::new(Code::NotFound, gone()))
+    }
+
+    fn nicknamed(&self, mut context: Context) -> Result<Context> {
+        if context.resource.name.is_none() {
+            let mut nicknames = self.store.nicknames()?;
+            for resource in context.neighbours.iter_mut().chain([&mut context.resource]) {
+                resource.name =
+                    resource.name.take().or_else(|| nicknames.remove(&resource.reference));
+            }
+        }
+        Ok(context)
     }
 
     /// Shows a refused sign-in on the account at once, rather than at its next sync.

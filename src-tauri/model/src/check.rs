@@ -2,7 +2,8 @@
 //! could not run says so.
 
 use crate::{
-    Gate, Proposal, Scale, change::Assessment, draft::Conflict, field::id, impact::Hazard, words,
+    Gate, Kind, Proposal, Scale, change::Assessment, draft::Conflict, field::id, impact::Hazard,
+    words,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -64,11 +65,13 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
         let title = match hazard {
             Hazard::EndsEmpty | Hazard::AllDown => "Capacity may fall to zero",
             Hazard::NoExecuteTaint => "NoExecute taint",
+            Hazard::RemovesMachines => "Machines are removed",
+            Hazard::Deletes => "Deletion",
         };
         Check::new(Verdict::Warning, title, hazard.explain())
     };
     let mut checks: Vec<_> = impact.hazards.iter().map(hazard).chain(bounds(proposal)).collect();
-    if impact.is_destructive() {
+    if impact.is_destructive() && impact.kind == Kind::Group {
         let detail = "Nodeyard does not read the cluster's pods or their disruption budgets.";
         checks.push(Check::new(Verdict::NotChecked, "Workloads", detail));
     }

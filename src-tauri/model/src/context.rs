@@ -1,6 +1,6 @@
 //! All that planning may know about one resource. Each part has an age or is unknown.
 
-use crate::{Choice, Node, Resource, Time};
+use crate::{Choice, Node, Resource, Time, secret::Secrets};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -18,11 +18,23 @@ pub struct Context {
     pub nodes: Option<Aged<Vec<Node>>>,
     /// Options from the cloud, by the lookup's name.
     pub lookups: BTreeMap<String, Aged<Vec<Choice>>>,
+    /// Other resources, as far as the provider's [`crate::Reach`] goes.
+    pub neighbours: Vec<Resource>,
+    /// The sensitive values, in a context that is fresh from the cloud.
+    pub secrets: Secrets,
 }
 
 impl Context {
     pub fn of(resource: Resource, read_at: Time) -> Self {
-        Context { resource, read_at, cluster: None, nodes: None, lookups: BTreeMap::new() }
+        Context {
+            resource,
+            read_at,
+            cluster: None,
+            nodes: None,
+            lookups: BTreeMap::new(),
+            neighbours: vec![],
+            secrets: Secrets::new(),
+        }
     }
 
     pub fn cluster(&self) -> Option<&Resource> {
@@ -34,6 +46,11 @@ impl Context {
     }
 
     pub fn node_count(&self) -> Option<u32> {
-        self.nodes().map(|nodes| nodes.len() as u32)
+        self.nodes().map(|nodes| nodes.len() as u32).or(self.resource.size)
+    }
+
+    /// Empty while the lookup is unknown.
+    pub fn lookup(&self, name: &str) -> &[Choice] {
+        self.lookups.get(name).map_or(&[], |found| &found.value)
     }
 }

@@ -14,6 +14,8 @@ pub struct Draft {
     /// The cloud's id of the resource that the edits were made on. A draft with no base creates.
     pub base: Option<String>,
     pub edits: Vec<Edit>,
+    /// What did not carry over from the group or preset that a new group starts from.
+    pub notes: Vec<String>,
 }
 
 /// A part that someone else changed after it was edited here.
@@ -29,11 +31,9 @@ pub struct Conflict {
 
 impl Draft {
     pub fn on(resource: &Resource) -> Self {
-        Draft {
-            subject: resource.reference.clone(),
-            base: Some(resource.id.clone()),
-            edits: vec![],
-        }
+        let subject = resource.reference.clone();
+        let base = (!subject.is_unborn()).then(|| resource.id.clone());
+        Draft { subject, base, edits: vec![], notes: vec![] }
     }
 
     /// Records that a field which was shown as `seen` should be `wanted`. Only the parts that

@@ -102,7 +102,7 @@ fn split(value: Option<&Value>) -> Parts {
         Some(Value::Rollout(Rollout { extra, unavailable })) => {
             [number(part::EXTRA, extra), number(part::UNAVAILABLE, unavailable)].into()
         }
-        Some(whole) => [(String::new(), whole.clone())].into(),
+        Some(whole) => whole.canonical().map(|it| (String::new(), it)).into_iter().collect(),
     }
 }
 
@@ -110,7 +110,7 @@ fn join(kind: FieldKind, parts: &Parts) -> Option<Value> {
     let number = |key: &str| parts.get(key)?.as_number().map(|number| number as u32);
     let entries = || parts.iter().filter_map(|(key, value)| Some((key, value.as_text()?)));
     Some(match kind {
-        FieldKind::Map | FieldKind::Labels => {
+        FieldKind::Map | FieldKind::Labels | FieldKind::Machines => {
             Value::Map(entries().map(|(key, value)| (key.clone(), value.into())).collect())
         }
         FieldKind::Taints => {

@@ -2,13 +2,18 @@
 //!
 //! A count that is not known stays unknown, and counts as larger than any known one.
 
-use crate::{EffectKind, Proposal, Scale, State, Value, change::Change, field::id, node, words};
+use crate::{
+    Act, EffectKind, Kind, Proposal, Rules, Scale, State, Value, change::Change, field::id, node,
+    words,
+};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub struct Impact {
+    pub kind: Kind,
+    pub fate: Fate,
     pub worst: EffectKind,
     /// No confirmed effect is as bad as the worst.
     pub assumed: bool,
@@ -24,6 +29,15 @@ pub struct Impact {
     pub hazards: Vec<Hazard>,
 }
 
+/// What becomes of the resource itself.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub enum Fate {
+    Created,
+    Stays,
+    Deleted,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Capacity {
     pub nodes: Option<u32>,
@@ -37,6 +51,8 @@ pub struct Capacity {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub enum Hazard {
+    Deletes,
+    RemovesMachines,
     EndsEmpty,
     AllDown,
     NoExecuteTaint,
@@ -45,6 +61,10 @@ pub enum Hazard {
 impl Hazard {
     pub fn explain(self) -> &'static str {
         match self {
+            Hazard::Deletes => "Deleting cannot be undone.",
+            Hazard::RemovesMachines => {
+                "The named machines leave the group, with all that runs on them."
+            }
             Hazard::EndsEmpty => "The group may be left with no nodes.",
             Hazard::AllDown => "Every node of the group may be down at the same time.",
             Hazard::NoExecuteTaint => {
@@ -56,53 +76,64 @@ impl Hazard {
 
 impl Capacity {
     fn of<'a>(nodes: Option<u32>, value: impl Fn(&str) -> Option<&'a Value>) -> Self {
-        let total = |field| Some(value(field)?.as_number()? * f64::from(nodes?));
+        let total = |field| match nodes? {
+            0 => Some(0.0),
+            nodes => Some(value(field)?.as_number()? * f64::from(nodes)),
+        };
         Capacity { nodes, vcpu: total(id::VCPU), ram: total(id::RAM) }
     }
 }
 
 impl Impact {
-    pub fn of(proposal: &Proposal, changes: &[Change]) -> Self {
+    pub fn of(rules: &dyn Rules, proposal: &Proposal, changes: &[Change]) -> Self {
         let effects = || changes.iter().filter_map(|change| change.effect.as_ref());
         let worst = effects().map(|effect| effect.kind).max().unwrap_or(EffectKind::Live);
-        let all_at_once = effects().any(|effect| effect.all_at_once);
-
-        let live = proposal.context.node_count();
-        let size = |scale| if let Scale::Fixed { size } = scale { Some(size) } else { None };
-        let (old_scale, new_scale) = proposal.scales().unzip();
-        let before = old_scale.and_then(size).or(live);
-        let after = new_scale.and_then(size).or(before);
-        let difference = |more: Option<u32>, fewer: Option<u32>| match more == fewer {
-            true => Some(0),
-            false => Some(more?.saturating_sub(fewer?)),
-        };
-        let staying = before.zip(after).map(|(before, after)| before.min(after));
+        let confirmed = effects().any(|it| it.kind == worst && !it.assumed);
+        let outcome = proposal.outcome(rules);
+        let scale = outcome.get(id::SCALE).and_then(Value::as_scale);
+        let moves = Moves::of(rules, proposal, changes, scale);
+        let staying = moves.before.zip(moves.removed).map(|(all, gone)| all.saturating_sub(gone));
 
         let rolls = worst >= EffectKind::Restarts;
-        let fewest_up = match (rolls, all_at_once) {
+        let fewest_up = match (rolls, effects().any(|effect| effect.all_at_once)) {
             (false, _) => None,
             (true, true) => Some(0),
-            (true, false) => fewest_up(proposal, staying),
+            (true, false) => fewest_up(proposal, staying, moves.chosen),
+        };
+        let all_down = match moves.chosen {
+            Some(chosen) => Some(chosen) >= staying,
+            None => fewest_up.unwrap_or(0) == 0,
         };
 
-        let running = before != Some(0) && proposal.context.resource.state != State::Stopped;
-        let ends_empty = proposal.touches(id::SCALE)
-            && matches!(new_scale, Some(Scale::Fixed { size: 0 } | Scale::Auto { max: 0, .. }));
+        let resource = &proposal.context.resource;
+        let running = moves.before != Some(0) && resource.state != State::Stopped;
+        let capped =
+            proposal.touches(id::SCALE) && matches!(scale, Some(Scale::Auto { max: 0, .. }));
+        let ends_empty = proposal.act != Act::Delete && (moves.after == Some(0) || capped);
+        let no_execute =
+            proposal.act != Act::Create && changes.iter().any(Change::adds_no_execute_taint);
         let hazards = [
+            (Hazard::Deletes, proposal.act == Act::Delete),
+            (Hazard::RemovesMachines, moves.by_name && moves.removed != Some(0)),
             (Hazard::EndsEmpty, running && ends_empty),
-            (Hazard::AllDown, running && !ends_empty && rolls && fewest_up.unwrap_or(0) == 0),
-            (Hazard::NoExecuteTaint, changes.iter().any(Change::adds_no_execute_taint)),
+            (Hazard::AllDown, running && !ends_empty && rolls && all_down),
+            (Hazard::NoExecuteTaint, no_execute),
         ];
 
         Impact {
+            kind: resource.reference.kind(),
+            fate: match proposal.act {
+                Act::Create => Fate::Created,
+                Act::Delete => Fate::Deleted,
+                Act::Update | Act::Action { .. } => Fate::Stays,
+            },
             worst,
-            assumed: effects().any(|it| it.assumed)
-                && !effects().any(|it| it.kind == worst && !it.assumed),
-            before: Capacity::of(before, |field| proposal.before(field)),
-            after: Capacity::of(after, |field| proposal.after(field)),
-            added: difference(after, before),
-            removed: difference(before, after),
-            disturbed: if worst.disturbs() { staying } else { Some(0) },
+            assumed: effects().any(|it| it.assumed) && !confirmed,
+            before: Capacity::of(moves.before, |field| proposal.before(field)),
+            after: Capacity::of(moves.after, |field| outcome.get(field)),
+            added: moves.added,
+            removed: moves.removed,
+            disturbed: if worst.disturbs() { moves.chosen.or(staying) } else { Some(0) },
             fewest_up,
             hazards: hazards.into_iter().filter_map(|(hazard, on)| on.then_some(hazard)).collect(),
         }
@@ -129,6 +160,23 @@ impl Impact {
 
     /// One plain sentence: "Restarts 12 nodes and adds 2 nodes; at least 11 stay up."
     pub fn headline(&self) -> String {
+        let noun = self.kind.as_str();
+        let nodes = |count: u32| words::count(count, "node");
+        match (self.fate, self.added, self.removed) {
+            (Fate::Created, None, _) => {
+                return format!("Creates the {noun}; the autoscaler sets its size.");
+            }
+            (Fate::Created, Some(0), _) => return format!("Creates the {noun}."),
+            (Fate::Created, Some(added), _) => {
+                return format!("Creates the {noun} with {}.", nodes(added));
+            }
+            (Fate::Deleted, _, None) => return format!("Deletes the {noun} and all its nodes."),
+            (Fate::Deleted, _, Some(0)) => return format!("Deletes the {noun}."),
+            (Fate::Deleted, _, Some(removed)) => {
+                return format!("Deletes the {noun} and its {}.", nodes(removed));
+            }
+            (Fate::Stays, ..) => {}
+        }
         let acts: Vec<_> =
             self.acts().into_iter().map(|(verb, nodes)| format!("{} {nodes}", verb.told)).collect();
         if acts.is_empty() {
@@ -149,7 +197,13 @@ impl Impact {
 
     /// The worst act as an order, for the button: "Recreate 12 nodes".
     pub fn order(&self) -> Option<String> {
-        self.acts().into_iter().next().map(|(verb, nodes)| format!("{} {nodes}", verb.ordered))
+        match self.fate {
+            Fate::Created => Some(format!("Create {}", self.kind.as_str())),
+            Fate::Deleted => Some(format!("Delete {}", self.kind.as_str())),
+            Fate::Stays => {
+                self.acts().first().map(|(verb, nodes)| format!("{} {nodes}", verb.ordered))
+            }
+        }
     }
 
     fn acts(&self) -> Vec<(Verb, String)> {
@@ -180,10 +234,77 @@ struct Verb {
     ordered: &'static str,
 }
 
-fn fewest_up(proposal: &Proposal, staying: Option<u32>) -> Option<u32> {
+/// How the number of nodes changes.
+struct Moves {
+    before: Option<u32>,
+    after: Option<u32>,
+    added: Option<u32>,
+    removed: Option<u32>,
+    /// The nodes that go are named ones.
+    by_name: bool,
+    /// How many nodes an action on named ones leaves in place and acts on.
+    chosen: Option<u32>,
+}
+
+impl Moves {
+    fn of(
+        rules: &dyn Rules,
+        proposal: &Proposal,
+        changes: &[Change],
+        scale: Option<Scale>,
+    ) -> Moves {
+        let size = |scale| if let Scale::Fixed { size } = scale { Some(size) } else { None };
+        let before = match proposal.context.resource.reference.kind() {
+            Kind::Group => {
+                let old_scale = proposal.before(id::SCALE).and_then(Value::as_scale);
+                old_scale.and_then(size).or(proposal.context.node_count())
+            }
+            Kind::Cluster | Kind::Template => Some(0),
+        };
+        let named = |added: usize, removed: usize| {
+            let (added, removed) = (added as u32, removed as u32);
+            let after = before.map(|before| (before + added).saturating_sub(removed));
+            Moves {
+                before,
+                after,
+                added: Some(added),
+                removed: Some(removed),
+                by_name: true,
+                chosen: None,
+            }
+        };
+        let machines = || changes.iter().filter(|change| change.field == id::MACHINES);
+        let after = match &proposal.act {
+            Act::Action { nodes, .. } if proposal.action(rules).is_some_and(|it| it.removes) => {
+                return named(0, nodes.len());
+            }
+            Act::Action { nodes, .. } if !nodes.is_empty() => {
+                return Moves { chosen: Some(nodes.len() as u32), ..named(0, 0) };
+            }
+            _ if machines().next().is_some() => {
+                let added = machines().filter(|change| change.before.is_none());
+                return named(added.count(), machines().filter(|it| it.after.is_none()).count());
+            }
+            Act::Delete => Some(0),
+            Act::Create if scale.is_some() => scale.and_then(size),
+            _ => scale.and_then(size).or(before),
+        };
+        let beyond = |more: Option<u32>, fewer: Option<u32>| match more {
+            _ if more == fewer => Some(0),
+            Some(0) => Some(0),
+            _ => Some(more?.saturating_sub(fewer?)),
+        };
+        let (added, removed) = (beyond(after, before), beyond(before, after));
+        Moves { before, after, added, removed, by_name: false, chosen: None }
+    }
+}
+
+fn fewest_up(proposal: &Proposal, staying: Option<u32>, chosen: Option<u32>) -> Option<u32> {
     // When one write changes both, the cloud does not say which limits the rollout follows.
     let limit = |value: Option<&Value>| Some(value?.as_rollout()?.unavailable);
-    let unavailable = limit(proposal.before(id::ROLLOUT))?.max(limit(proposal.after(id::ROLLOUT))?);
+    let limits =
+        || Some(limit(proposal.before(id::ROLLOUT))?.max(limit(proposal.after(id::ROLLOUT))?));
+    let unavailable = chosen.or_else(limits)?;
     let nodes = proposal.context.nodes()?;
     // A shrink may take the healthy nodes and leave the others.
     let down = nodes.len() as u32 - node::ready(nodes)?;

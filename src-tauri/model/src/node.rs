@@ -17,6 +17,18 @@ pub struct Node {
     pub address: Option<String>,
     /// Such as "8 vCPU · 32 GiB".
     pub machine: Option<String>,
+    /// Whatever else the cloud tells, such as its VMs: each a label and a text.
+    pub details: Vec<(String, String)>,
+}
+
+impl Node {
+    pub fn title(&self) -> &str {
+        self.name.as_ref().unwrap_or(&self.id)
+    }
+
+    pub fn detail(&self, label: &str) -> Option<&str> {
+        self.details.iter().find(|(it, _)| it == label).map(|(_, text)| text.as_str())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]

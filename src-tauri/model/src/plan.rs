@@ -4,10 +4,11 @@
 //! order. Every kind of change is a builder of this one shape.
 
 use crate::{
-    Context, Draft, Edit, Proposal, Ref, Request, Resource, Rules, Time,
+    Act, Context, Draft, Edit, Proposal, Ref, Request, Resource, Rules, Scale, Time, Value,
     change::{self, Assessment, Change},
     check::{self, Check, Verdict},
     draft::{self, Conflict},
+    field::id,
     impact::Impact,
     words,
 };
@@ -91,7 +92,7 @@ pub enum Target {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(tag = "type", rename_all = "camelCase")]
 pub enum Intent {
-    Update { edits: Vec<Edit> },
+    Write { act: Act, edits: Vec<Edit> },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -101,11 +102,12 @@ pub struct Confirmation {
     pub reasons: Vec<String>,
 }
 
-/// What the edit builder needs for one resource.
+/// What the builder needs for one resource.
 pub struct Input<'a> {
     pub rules: &'a dyn Rules,
     pub context: &'a Context,
     pub draft: &'a Draft,
+    pub act: Act,
     /// Why the context is not fresh from the cloud, if it is not.
     pub stale: Option<String>,
     pub read_only: bool,
@@ -118,23 +120,27 @@ impl Target {
 }
 
 impl Plan {
-    /// Edits existing resources: one stage, with a lane for each resource that changes.
-    pub fn edit(inputs: &[Input], now: Time) -> Plan {
+    /// One stage, with a lane for each resource that something happens to.
+    pub fn side_by_side(inputs: &[Input], now: Time) -> Plan {
         let (mut subjects, mut lanes, mut next_id) = (vec![], vec![], 0);
+        let mut changing = vec![];
         for (index, input) in (0..).zip(inputs) {
             let proposal = Proposal::complete(input.rules, input.context, &input.draft.edits);
+            let proposal = Proposal { act: input.act.clone(), ..proposal };
             let subject = subject(input, &proposal);
-            if !proposal.edits.is_empty() && subject.assessment.errors.is_empty() {
-                let steps = steps(input.rules, &proposal, next_id);
-                next_id += steps.len() as StepId;
-                lanes.push(Lane { subject: index, steps });
+            if !proposal.does_nothing() {
+                changing.push((index as usize, title(&proposal, &subject.assessment.changes)));
+                if subject.assessment.errors.is_empty() {
+                    let steps = steps(input.rules, &proposal, next_id);
+                    next_id += steps.len() as StepId;
+                    lanes.push(Lane { subject: index, steps });
+                }
             }
             subjects.push(subject);
         }
 
-        let changing: Vec<_> =
-            subjects.iter().filter(|it| !it.assessment.changes.is_empty()).collect();
-        let groups = words::count(changing.len(), "group");
+        let (changing, titles): (Vec<_>, Vec<_>) =
+            changing.into_iter().map(|(index, title)| (&subjects[index], title)).unzip();
         let (title, headline, order) = match changing.as_slice() {
             [] => {
                 ("No changes".into(), "Nothing differs, so nothing is sent.".into(), "Apply".into())
@@ -142,13 +148,15 @@ impl Plan {
             [only] => {
                 let Assessment { changes, impact, .. } = &only.assessment;
                 let apply = || format!("Apply {}", words::count(changes.len(), "change"));
-                (title(changes), only.headline.clone(), impact.order().unwrap_or_else(apply))
+                (titles.concat(), only.headline.clone(), impact.order().unwrap_or_else(apply))
             }
             several => {
-                let harsh = several.iter().filter(|it| it.assessment.impact.is_destructive());
-                let headline =
-                    format!("Changes {groups}; nodes are interrupted in {}.", harsh.count());
-                (format!("Edit {groups}"), headline, format!("Change {groups}"))
+                let groups = words::count(several.len(), "group");
+                let verb = if inputs[0].act == Act::Delete { "Delete" } else { "Change" };
+                let harsh =
+                    several.iter().filter(|it| it.assessment.impact.is_destructive()).count();
+                let headline = format!("{verb}s {groups}; nodes are interrupted in {harsh}.");
+                (format!("{verb} {groups}"), headline, format!("{verb} {groups}"))
             }
         };
         let confirmation = confirmation(&changing);
@@ -192,21 +200,28 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
 
     let blocked = |title, detail: String| Check::new(Verdict::Blocked, title, detail);
     let mut checks = vec![];
-    if input.draft.base.as_ref() != Some(&resource.id) {
+    if input.draft.base.as_ref().is_some_and(|base| *base != resource.id) {
         let detail = "The group that you edited is gone, and its name now belongs to another.";
         checks.push(blocked("Another group", detail.into()));
     }
     match &input.stale {
         Some(why) => checks.push(blocked("Not read from the cloud", why.clone())),
-        None if proposal.edits.is_empty() && conflicts.is_empty() => {}
-        None => checks.push(check::competition(&conflicts, input.rules.gate(input.context))),
+        None if proposal.does_nothing() && conflicts.is_empty() => {}
+        None => {
+            checks.push(check::competition(&conflicts, input.rules.gate(input.context, &input.act)))
+        }
     }
-    if !proposal.edits.is_empty() {
+    if !proposal.does_nothing() {
         if input.read_only {
             let account = resource.reference.account();
             checks.push(blocked("Read-only account", format!("{account} is set to read-only.")));
         }
-        checks.extend(check::values(&assessment));
+        if !proposal.edits.is_empty() || !assessment.errors.is_empty() {
+            checks.extend(check::values(&assessment));
+        }
+        let notes = input.draft.notes.iter();
+        checks.extend(notes.map(|note| Check::new(Verdict::Warning, "Not carried over", note)));
+        checks.extend(input.rules.checks(proposal));
         checks.extend(check::consequences(proposal, &assessment));
     }
     checks.sort_by_key(|check| check.verdict);
@@ -214,7 +229,7 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
     Subject {
         reference: resource.reference.clone(),
         id: resource.id.clone(),
-        name: resource.title(),
+        name: proposal.title(),
         account: resource.reference.account().into(),
         provider: resource.reference.provider().into(),
         cluster: input.context.cluster().map(Resource::title),
@@ -227,30 +242,53 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
 }
 
 fn steps(rules: &dyn Rules, proposal: &Proposal, first_id: StepId) -> Vec<Step> {
-    let mut context = proposal.context.clone();
-    let step = |(id, edits): (StepId, Vec<Edit>)| {
-        let write = Proposal::new(rules, &context, &edits);
-        let Assessment { changes, impact, .. } = change::assess(rules, &write);
-        let step = Step {
-            id,
-            title: title(&changes),
-            target: Target::of(&context.resource),
-            impact,
-            preview: Some(rules.request(&write)),
-            intent: Intent::Update { edits: write.edits },
-        };
-        // The next write is planned against the resource as this one leaves it.
-        context.resource.values = write.after;
-        step
+    let writes: Vec<(Act, Vec<Edit>)> = match &proposal.act {
+        Act::Update => rules.split(proposal).into_iter().map(|it| (Act::Update, it)).collect(),
+        Act::Action { id, nodes } if proposal.action(rules).is_some_and(|it| it.one_by_one) => {
+            let alone = |node: &String| Act::Action { id: id.clone(), nodes: vec![node.clone()] };
+            nodes.iter().map(|node| (alone(node), vec![])).collect()
+        }
+        act => vec![(act.clone(), proposal.edits.clone())],
     };
-    (first_id..).zip(rules.split(proposal)).map(step).collect()
+    let mut context = proposal.context.clone();
+    let step = |(id, (act, edits)): (StepId, (Act, Vec<Edit>))| {
+        let write = Proposal { act, ..Proposal::new(rules, &context, &edits) };
+        let Assessment { changes, impact, .. } = change::assess(rules, &write);
+        let (title, preview) = (title(&write, &changes), Some(rules.request(&write)));
+        let (target, outcome) = (Target::of(&context.resource), write.outcome(rules));
+        let Proposal { act, edits, .. } = write;
+
+        // The next write is planned against the resource as this one leaves it.
+        context.resource.values = outcome;
+        if let Some(size) = impact.after.nodes.filter(|_| impact.removed != Some(0)) {
+            context.resource.size = Some(size);
+            context
+                .nodes
+                .iter_mut()
+                .for_each(|it| it.value.retain(|node| !act.nodes().contains(&node.id)));
+            if let Some(Value::Scale(Scale::Fixed { size: fixed })) =
+                context.resource.values.get_mut(id::SCALE)
+            {
+                *fixed = size;
+            }
+        }
+        Step { id, title, target, impact, preview, intent: Intent::Write { act, edits } }
+    };
+    (first_id..).zip(writes).map(step).collect()
 }
 
-fn title(changes: &[Change]) -> String {
-    match changes {
-        [] => "No changes".into(),
-        [only] => only.summary(),
-        [first, rest @ ..] => format!("{}, and {} more", first.summary(), rest.len()),
+fn title(proposal: &Proposal, changes: &[Change]) -> String {
+    match (&proposal.act, changes) {
+        (Act::Create, _) => format!("Create {}", proposal.title()),
+        (Act::Delete, _) => format!("Delete {}", proposal.title()),
+        (_, []) => "No changes".into(),
+        (Act::Action { .. }, [first, ..]) => {
+            let nodes = changes.iter().filter_map(|it| it.before.clone().or(it.after.clone()));
+            let nodes = words::list(&nodes.collect::<Vec<_>>(), "and");
+            format!("{} {nodes}", first.label).trim_end().into()
+        }
+        (_, [only]) => only.summary(),
+        (_, [first, rest @ ..]) => format!("{}, and {} more", first.summary(), rest.len()),
     }
 }
 

@@ -7,6 +7,7 @@
 use crate::{
     Scale,
     row::{Row, version_numbers},
+    typed::unquoted_split,
     words,
 };
 use serde::{Deserialize, Serialize};
@@ -102,11 +103,7 @@ impl Key {
 impl Query {
     pub fn parse(text: &str) -> Result<Query, String> {
         let lower = text.to_lowercase();
-        let mut quoted = false;
-        let terms = lower.split(|letter: char| {
-            quoted ^= letter == '"';
-            letter.is_whitespace() && !quoted
-        });
+        let terms = unquoted_split(&lower, char::is_whitespace);
         terms.filter(|term| !term.is_empty()).map(Term::parse).collect::<Result<_, _>>().map(Query)
     }
 
@@ -138,7 +135,7 @@ impl Test {
         let (name, rest) = text.split_at(split);
         let value = rest.trim_start_matches([':', '<', '>', '=']);
         let operator = &rest[..rest.len() - value.len()];
-        let value = value.replace('"', "");
+        let (typed, value) = (value, value.replace('"', ""));
         if value.is_empty() {
             return Err(format!("\"{text}\" needs a value."));
         }
@@ -159,7 +156,7 @@ impl Test {
                 orderings()?,
                 version_numbers(&value).ok_or_else(|| not_a("version"))?,
             )),
-            (_, Some((key, _))) if operator == ":" => Test::is(*key, name, &value),
+            (_, Some((key, _))) if operator == ":" => Test::is(*key, name, typed),
             (_, Some(_)) => Err(format!("Write \"{name}:{value}\", with a colon.")),
             (_, None) => {
                 let known = Key::ALL.iter().map(|(_, name)| *name).chain(["nodes", "version"]);
@@ -170,7 +167,8 @@ impl Test {
     }
 
     fn is(key: Key, name: &str, values: &str) -> Result<Test, String> {
-        let values: Vec<String> = values.split(',').map(Into::into).collect();
+        let values: Vec<String> =
+            unquoted_split(values, |it| it == ',').map(|it| it.replace('"', "")).collect();
         if let Some(choices) = key.choices()
             && let Some(wrong) = values.iter().find(|value| !choices.contains(&value.as_str()))
         {

@@ -56,6 +56,11 @@ impl ScopeRef {
         Ref(format!("{}/{}/{path}", self.0, kind.as_str()))
     }
 
+    /// Stands for a resource that is yet to be created. `token` tells drafts apart.
+    pub fn unborn(&self, kind: Kind, token: &str, cluster: Option<&Ref>) -> Ref {
+        self.resource(kind, &format!("+{token}/{}", cluster.map_or("", Ref::path)))
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -67,6 +72,29 @@ impl ScopeRef {
 pub struct Ref(String);
 
 impl Ref {
+    /// A preset is a draft of a new group that belongs to no account.
+    pub fn preset(provider: &str, name: &str) -> Ref {
+        ScopeRef::new("", provider, "").unborn(Kind::Group, name, None)
+    }
+
+    pub fn preset_name(&self) -> Option<&str> {
+        self.unborn_parts().filter(|_| self.account().is_empty()).map(|(name, _)| name)
+    }
+
+    pub fn is_unborn(&self) -> bool {
+        self.unborn_parts().is_some()
+    }
+
+    /// The cluster that an unborn resource is to be created in.
+    pub fn unborn_cluster(&self) -> Option<Ref> {
+        let (_, cluster) = self.unborn_parts().filter(|(_, cluster)| !cluster.is_empty())?;
+        Some(self.scope().resource(Kind::Cluster, cluster))
+    }
+
+    fn unborn_parts(&self) -> Option<(&str, &str)> {
+        self.path().strip_prefix('+')?.split_once('/')
+    }
+
     pub fn account(&self) -> &str {
         segment(&self.0, 0)
     }

@@ -15,6 +15,10 @@ pub struct Resource {
     pub state: State,
     /// The cloud's own word for the state.
     pub status: String,
+    /// How many nodes a group has, where the cloud says so apart from listing them.
+    pub size: Option<u32>,
+    /// False where the cloud has no way to list its nodes.
+    pub lists_nodes: bool,
     /// Reasons to look at it, each a short sentence.
     pub attention: Vec<String>,
     pub values: Values,
@@ -50,9 +54,31 @@ impl State {
 }
 
 impl Resource {
+    /// What a resource is before it is created: a place, and no values.
+    pub fn unborn(reference: Ref) -> Resource {
+        Resource {
+            id: String::new(),
+            name: None,
+            cluster: reference.unborn_cluster(),
+            state: State::Unknown,
+            status: String::new(),
+            size: Some(0),
+            lists_nodes: false,
+            attention: vec![],
+            values: Values::new(),
+            unknown: BTreeSet::new(),
+            raw: serde_json::Value::Null,
+            reference,
+        }
+    }
+
     /// Its name, or the start of its id where it has none.
     pub fn title(&self) -> String {
-        self.name.clone().unwrap_or_else(|| self.id.chars().take(8).collect())
+        match (self.name.as_deref().or(self.reference.preset_name()), self.id.as_str()) {
+            (Some(name), _) => name.into(),
+            (None, "") => format!("New {}", self.reference.kind().as_str()),
+            (None, id) => id.chars().take(8).collect(),
+        }
     }
 
     pub fn value(&self, field: &str) -> Option<&Value> {

@@ -1,8 +1,8 @@
 //! A group as one line of the fleet, the same on every cloud.
 
 use crate::{
-    Node, NodeState, Ref, Resource, Scale, State, Taint, Time, Value, Window, field::id, node,
-    window::Span, words,
+    Kind, Node, NodeState, Ref, Resource, Scale, State, Taint, Time, Value, Window, field::id,
+    node, window::Span, words,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -13,10 +13,12 @@ use std::collections::BTreeMap;
 pub struct Row {
     #[serde(rename = "ref")]
     pub reference: Ref,
+    pub kind: Kind,
     pub id: String,
     pub name: String,
-    /// False where `name` is only the start of the id.
+    /// False where the cloud gives it no name, so `name` is a nickname or the start of the id.
     pub named: bool,
+    pub nicknamed: bool,
     pub provider: String,
     pub account: String,
     pub cluster: Option<String>,
@@ -28,6 +30,8 @@ pub struct Row {
     pub attention: Vec<String>,
     /// How many nodes exist; none while unknown.
     pub nodes: Option<u32>,
+    /// False where the cloud has no way to list the nodes.
+    pub lists_nodes: bool,
     /// How many of them serve; none while unknown, or where the cloud does not say.
     pub ready: Option<u32>,
     pub scale: Option<Scale>,
@@ -62,9 +66,11 @@ impl Row {
         let not_ready = degraded.then(|| format!("{} not ready.", words::count(broken, "node")));
         Row {
             reference: resource.reference.clone(),
+            kind: resource.reference.kind(),
             id: resource.id.clone(),
             name: resource.title(),
             named: resource.name.is_some(),
+            nicknamed: false,
             provider: resource.reference.provider().into(),
             account: resource.reference.account().into(),
             cluster: None,
@@ -73,7 +79,8 @@ impl Row {
             state: if degraded { State::Degraded } else { resource.state },
             status: resource.status.clone(),
             attention: not_ready.into_iter().chain(resource.attention.clone()).collect(),
-            nodes: nodes.map(|nodes| nodes.len() as u32),
+            nodes: nodes.map(|nodes| nodes.len() as u32).or(resource.size),
+            lists_nodes: resource.lists_nodes,
             ready: nodes.and_then(node::ready),
             scale: value(id::SCALE).and_then(Value::as_scale),
             vcpu: number(id::VCPU),

@@ -1,11 +1,12 @@
 //! The pure half of a provider: what planning asks of it.
 
 use crate::{
-    Choice, Context, Edit, Effect, EffectKind, Field, FieldKind, Kind, Scale, Value, Values, edit,
-    field, kubernetes,
+    Act, Action, Choice, Context, Edit, Effect, Field, Kind, Proposal, Resource, Values,
+    check::Check, read_back,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
+use std::collections::BTreeMap;
 
 pub trait Rules: Send + Sync {
     /// In the order in which they are shown.
@@ -15,37 +16,110 @@ pub trait Rules: Send + Sync {
     /// an odd value that is already there never blocks another edit.
     fn advise(&self, field: &Field, proposal: &Proposal) -> Advice;
 
+    /// The request for one write. An update changes the edited parts and nothing else.
+    fn request(&self, proposal: &Proposal) -> Request;
+
+    /// Whether the resource can take such a write now.
+    fn gate(&self, context: &Context, act: &Act) -> Gate;
+
+    /// Where resources of this kind are created, if Nodeyard creates them.
+    fn home(&self, kind: Kind) -> Option<Home> {
+        (kind == Kind::Group).then_some(Home::Cluster)
+    }
+
+    /// Which other resources the rules need to see.
+    fn reach(&self, _kind: Kind) -> Reach {
+        Reach::Nothing
+    }
+
+    /// The lookups that the pickers and rules use.
+    fn lookups(&self, kind: Kind) -> Vec<&'static str> {
+        self.fields(kind).iter().flat_map(|field| field.kind.lookups()).collect()
+    }
+
+    /// What a new resource starts with, so that few decisions are left.
+    fn defaults(&self, _context: &Context) -> Values {
+        Values::new()
+    }
+
+    /// Fits the values that a new resource takes from another one or from a preset to its own
+    /// place. Says in sentences what it drops, and what `source` has that no field holds.
+    fn adapt(
+        &self,
+        _context: &Context,
+        _source: Option<&Resource>,
+        _values: &mut Values,
+    ) -> Vec<String> {
+        vec![]
+    }
+
     /// Further edits that the cloud requires along with the proposed ones.
     fn implied(&self, _proposal: &Proposal) -> Vec<Edit> {
         vec![]
     }
 
-    /// The proposal's edits as the writes that the cloud needs, in order.
+    /// Updates the outputs that follow from the edits, such as the RAM of a new flavor. What is
+    /// no longer known is removed.
+    fn derive(&self, _proposal: &Proposal, _outcome: &mut Values) {}
+
+    /// An update's edits as the writes that the cloud needs, in order.
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         vec![proposal.edits.clone()]
     }
 
-    /// The request for one write. It changes the edited parts and nothing else.
-    fn request(&self, proposal: &Proposal) -> Request;
+    /// What Review should say beyond the checks that every provider gets.
+    fn checks(&self, _proposal: &Proposal) -> Vec<Check> {
+        vec![]
+    }
 
-    /// Whether the resource can take a write now.
-    fn gate(&self, context: &Context) -> Gate;
+    fn actions(&self, _context: &Context) -> Vec<Action> {
+        vec![]
+    }
+
+    /// Whether an edit shows in the resource; none if that cannot be told.
+    fn shows(&self, edit: &Edit, resource: &Resource) -> Option<bool> {
+        read_back::shows(self.fields(resource.reference.kind()), edit, resource)
+    }
+
+    /// Whether an action's result shows; none if that cannot be told.
+    fn action_shows(&self, _id: &str, _nodes: &[String], _context: &Context) -> Option<bool> {
+        None
+    }
+
+    /// Whether a resource has the identity that a creation asks for. That finds a name already
+    /// taken, and the result of a creation that was not answered with an id.
+    fn is_namesake(&self, creation: &Proposal, other: &Resource) -> bool {
+        creation.name().is_some()
+            && creation.name() == other.name.as_deref()
+            && creation.context.resource.cluster == other.cluster
+    }
 }
 
-/// A resource with edits laid over it.
-pub struct Proposal<'a> {
-    pub context: &'a Context,
-    pub fields: &'a [Field],
-    pub after: Values,
-    /// Exactly the parts in which `after` differs from the resource.
-    pub edits: Vec<Edit>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Home {
+    Cluster,
+    Scope,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Nothing,
+    /// The groups of the same cluster, or of this one.
+    Cluster,
+    /// Every group of the scope.
+    Scope,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Advice {
-    /// The field does not apply to this resource.
+    /// The field does not apply to this resource. A new resource does not send it.
     pub hidden: bool,
+    /// Why it cannot be changed on this resource.
+    pub locked: Option<String>,
+    /// With none, a picker offers its whole lookup.
     pub options: Vec<Choice>,
+    /// The same for a table's pickers, by column id.
+    pub columns: BTreeMap<&'static str, Vec<Choice>>,
     pub hint: Option<String>,
     pub errors: Vec<String>,
     /// Replaces the field's declared effect.
@@ -64,122 +138,31 @@ pub enum Gate {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Request {
     pub method: String,
+    /// With its query, if it has one.
     pub path: String,
     /// JSON.
     pub body: Option<String>,
+    /// It adds to what is there, so that a repeat would add again. Creations and actions are
+    /// always taken to be so.
+    pub relative: bool,
+}
+
+impl Advice {
+    pub fn all_options(&self) -> Vec<Choice> {
+        self.options.iter().chain(self.columns.values().flatten()).cloned().collect()
+    }
 }
 
 impl Request {
+    pub fn bare(method: &str, path: String) -> Self {
+        Request { method: method.into(), path, body: None, relative: false }
+    }
+
     pub fn json(method: &str, path: String, body: &serde_json::Value) -> Self {
-        Request { method: method.into(), path, body: Some(format!("{body:#}")) }
-    }
-}
-
-impl<'a> Proposal<'a> {
-    /// Exactly these edits.
-    pub fn new(rules: &'a dyn Rules, context: &'a Context, edits: &[Edit]) -> Self {
-        let fields = rules.fields(context.resource.reference.kind());
-        let after = edit::apply(fields, &context.resource.values, edits);
-        Proposal { context, fields, edits: edit::diff(&context.resource.values, &after), after }
+        Request { body: Some(format!("{body:#}")), ..Request::bare(method, path) }
     }
 
-    /// These edits and those that they imply.
-    pub fn complete(rules: &'a dyn Rules, context: &'a Context, edits: &[Edit]) -> Self {
-        let mut implied = rules.implied(&Proposal::new(rules, context, edits));
-        // What the user set is corrected by an error, never behind their back.
-        implied.retain(|it| !edits.iter().any(|edit| edit.is_at(&it.field, &it.key)));
-        Proposal::new(rules, context, &[edits, &implied].concat())
+    pub fn relative(self) -> Self {
+        Request { relative: true, ..self }
     }
-
-    pub fn before(&self, field: &str) -> Option<&Value> {
-        self.context.resource.value(field)
-    }
-
-    pub fn after(&self, field: &str) -> Option<&Value> {
-        self.after.get(field)
-    }
-
-    pub fn edits_of(&self, field: &str) -> impl Iterator<Item = &Edit> {
-        self.edits.iter().filter(move |edit| edit.field == field)
-    }
-
-    pub fn touches(&self, field: &str) -> bool {
-        self.edits_of(field).next().is_some()
-    }
-
-    /// The scale before and after.
-    pub fn scales(&self) -> Option<(Scale, Scale)> {
-        let scale = |value: Option<&Value>| value?.as_scale();
-        scale(self.before(field::id::SCALE)).zip(scale(self.after(field::id::SCALE)))
-    }
-
-    /// The provider's advice together with the rules that every field of its kind follows.
-    pub fn advice(&self, rules: &dyn Rules, field: &Field) -> Advice {
-        let mut advice = rules.advise(field, self);
-        if let FieldKind::Choice { lookup: Some(name) } = field.kind
-            && let Some(found) = self.context.lookups.get(name)
-        {
-            advice.options = found.value.clone();
-        }
-        advice.effect = advice.effect.or_else(|| self.effect_of_kind(field));
-        if self.touches(field.id) {
-            let not_here = advice.hidden.then_some("It does not apply to this group.");
-            match field.locked().or(not_here) {
-                Some(why) => advice.errors = vec![format!("This cannot be changed. {why}")],
-                None => advice.errors.extend(self.errors_of_kind(field)),
-            }
-        }
-        advice
-    }
-
-    fn effect_of_kind(&self, field: &Field) -> Option<Effect> {
-        match (field.kind, self.scales()) {
-            (FieldKind::Scale { switchable: false }, Some((before, after)))
-                if is_auto(before) != is_auto(after) =>
-            {
-                Some(EffectKind::NeedsNewGroup.into())
-            }
-            (FieldKind::Scale { .. }, Some((_, Scale::Auto { .. }))) => Some(
-                Effect::from(EffectKind::Live)
-                    .because("The autoscaler decides when to add or remove nodes."),
-            ),
-            _ => field.effect.clone(),
-        }
-    }
-
-    fn errors_of_kind(&self, field: &Field) -> Vec<String> {
-        let set_entries = self.edits_of(field.id).filter_map(|edit| {
-            edit.to.as_ref().and_then(Value::as_text).map(|value| (edit.key.as_str(), value))
-        });
-        match (field.kind, self.after(field.id)) {
-            (FieldKind::Labels, _) => {
-                set_entries.filter_map(|(k, v)| kubernetes::check_label(k, v).err()).collect()
-            }
-            (FieldKind::Taints, _) => set_entries
-                .filter_map(|(k, v)| kubernetes::check_taint(&crate::Taint::from_identity(k, v)).err())
-                .collect(),
-            (FieldKind::Scale { switchable }, _) => match self.scales() {
-                Some((before, after)) if !switchable && is_auto(before) != is_auto(after) => vec![
-                    "Fixed or automatic scale is set when the group is created, and cannot be switched."
-                        .into(),
-                ],
-                Some((_, Scale::Auto { min, max })) if min > max => {
-                    vec![format!("The minimum, {min}, is above the maximum, {max}.")]
-                }
-                _ => vec![],
-            },
-            (FieldKind::Text, None | Some(Value::Text(_)))
-            | (FieldKind::Choice { .. }, Some(Value::Text(_)))
-            | (FieldKind::Number { .. }, Some(Value::Number(_)))
-            | (FieldKind::Flag, Some(Value::Flag(_)))
-            | (FieldKind::List, Some(Value::List(_)))
-            | (FieldKind::Window, Some(Value::Window(_)))
-            | (FieldKind::Map | FieldKind::Rollout, _) => vec![],
-            _ => vec!["This needs a value.".into()],
-        }
-    }
-}
-
-fn is_auto(scale: Scale) -> bool {
-    matches!(scale, Scale::Auto { .. })
 }

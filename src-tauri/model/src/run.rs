@@ -2,7 +2,7 @@
 //! and a step's state is its latest entry.
 
 use crate::{
-    Context, Edit, Proposal, Ref, Request, Rules, Time,
+    Act, Context, Edit, Proposal, Ref, Request, Rules, Time,
     change::{self, Assessment},
     draft::{self, Conflict},
     plan::{Intent, Plan, Step, StepId, Target},
@@ -17,6 +17,8 @@ pub struct Run {
     pub id: RunId,
     pub plan: Plan,
     pub reason: Option<String>,
+    /// How many minutes to watch each write before asking whether to go on watching.
+    pub timeout: Option<u32>,
     pub started_at: Time,
     pub journal: Vec<Entry>,
 }
@@ -43,6 +45,8 @@ pub enum StepState {
         attempt: Attempt,
         /// The cloud's handle on the work, if it gives one.
         operation: Option<String>,
+        /// What a creation has created, once that is known.
+        created: Option<Ref>,
         /// The cloud has finished, and the resource is being read back.
         ended: bool,
     },
@@ -70,7 +74,8 @@ pub struct Attempt {
     pub at: Time,
     /// The idempotency key, where the cloud honours one.
     pub key: Option<String>,
-    /// The cloud's operations on the resource before the write, if they could be listed.
+    /// Ids of what was there before the write, if that could be listed: the resource's operations,
+    /// or for a creation the resources beside it.
     pub earlier: Option<Vec<String>>,
 }
 
@@ -92,8 +97,14 @@ pub enum Question {
     Replaced,
     /// Nodeyard slept or restarted before it sent a destructive step.
     ReviewExpired,
-    OutcomeUnknown {
-        attempt: Box<Attempt>,
+    OutcomeUnknown,
+    /// The time-out ran out. That is no failure: the cloud carries on.
+    StillRunning {
+        minutes: u32,
+    },
+    /// The cloud does not say what it created, and several new groups match.
+    WhichOne {
+        candidates: Vec<Ref>,
     },
 }
 
@@ -133,10 +144,22 @@ impl Question {
             Question::ReviewExpired => {
                 "Nodeyard slept or restarted before it sent this step, which interrupts nodes, so it needs a new review. Nothing was sent.".into()
             }
-            Question::OutcomeUnknown { .. } => {
-                "The cloud never confirmed this request, and the group does not read as asked. It may still arrive, so it was not sent again.".into()
+            Question::OutcomeUnknown => {
+                "The cloud never confirmed this request, and shows no result of it. It may still arrive, so it was not sent again.".into()
             }
+            Question::StillRunning { minutes } => {
+                format!("Still running in the cloud after {minutes} min, so Nodeyard stopped waiting.")
+            }
+            Question::WhichOne { candidates } => format!(
+                "The cloud does not say which group it created, and {} new ones match.",
+                candidates.len()
+            ),
         }
+    }
+
+    /// Whether it is about a write that has left, which another look may settle.
+    pub fn concerns_a_sent_write(&self) -> bool {
+        matches!(self, Self::OutcomeUnknown | Self::StillRunning { .. } | Self::WhichOne { .. })
     }
 }
 
@@ -153,7 +176,6 @@ impl StepState {
     pub fn attempt(&self) -> Option<&Attempt> {
         match self {
             Self::Sending { attempt } | Self::Accepted { attempt, .. } => Some(attempt),
-            Self::NeedsDecision { question: Question::OutcomeUnknown { attempt } } => Some(attempt),
             _ => None,
         }
     }
@@ -187,10 +209,10 @@ impl RunState {
 }
 
 impl Step {
-    /// The edits that this step's write makes.
-    pub fn edits(&self) -> &[Edit] {
-        let Intent::Update { edits } = &self.intent;
-        edits
+    /// What this step's write does, and the edits that it makes.
+    pub fn write(&self) -> (&Act, &[Edit]) {
+        let Intent::Write { act, edits } = &self.intent;
+        (act, edits)
     }
 
     /// Lays the step over a fresh reading. It may go ahead only if it still does what was reviewed.
@@ -203,8 +225,9 @@ impl Step {
         if context.resource.id != id {
             return Err(Question::Replaced);
         }
-        let proposal = Proposal::new(rules, context, self.edits());
-        let conflicts = draft::conflicts(proposal.fields, &context.resource.values, self.edits());
+        let (act, edits) = self.write();
+        let proposal = Proposal { act: act.clone(), ..Proposal::new(rules, context, edits) };
+        let conflicts = draft::conflicts(proposal.fields, &context.resource.values, edits);
         let Assessment { errors, impact, .. } = change::assess(rules, &proposal);
         if !conflicts.is_empty() {
             Err(Question::Conflict { conflicts })

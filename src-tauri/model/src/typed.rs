@@ -1,20 +1,29 @@
 //! Values as people type or paste them: kubectl's forms for labels and taints, plain words for the
 //! rest. The form and the command line both read text here.
 
-use crate::{Field, FieldKind, Rollout, Scale, Taint, Value, kubernetes::TAINT_EFFECTS};
+use crate::{
+    Field, FieldKind, Rollout, Scale, Taint, Value, Values, Window, field,
+    kubernetes::TAINT_EFFECTS, machines, words,
+};
 
 /// How to type a value of this kind, for help texts and errors.
 pub fn syntax(kind: FieldKind) -> &'static str {
     match kind {
-        FieldKind::Text | FieldKind::Choice { .. } => "text",
+        FieldKind::Text | FieldKind::LongText | FieldKind::Choice { .. } => "text",
         FieldKind::Number { .. } => "a number",
         FieldKind::Flag => "on or off",
-        FieldKind::List => "items separated by commas",
+        FieldKind::List | FieldKind::Choices { .. } => "items separated by commas",
+        FieldKind::Table { .. } => "rows of column=value,column=a+b, separated by semicolons",
+        FieldKind::Machines => {
+            "addresses or ranges, each with any key=value labels, or address- to remove"
+        }
         FieldKind::Map | FieldKind::Labels => "key=value, or key- to remove",
         FieldKind::Taints => "key=value:Effect, or key:Effect- to remove",
         FieldKind::Scale { .. } => "SIZE, or MIN-MAX to autoscale",
         FieldKind::Rollout => "EXTRA/UNAVAILABLE",
-        FieldKind::Window => "a maintenance window",
+        FieldKind::Window { .. } => {
+            "any, daily HH:MM+4h, or mon,thu HH:MM+3h; sat HH:MM+4h30m, in UTC"
+        }
     }
 }
 
@@ -22,13 +31,24 @@ pub fn syntax(kind: FieldKind) -> &'static str {
 pub fn enter(field: &Field, current: Option<&Value>, text: &str) -> Result<Option<Value>, String> {
     let unreadable =
         |text: &str| format!("{} takes {}, not \"{text}\".", field.label, syntax(field.kind));
+    if field.kind == FieldKind::LongText {
+        return Ok(Value::text(text).canonical());
+    }
     let text = text.trim();
     let value = match field.kind {
-        FieldKind::Text if text.is_empty() => return Ok(None),
-        FieldKind::Text | FieldKind::Choice { .. } => Some(Value::text(text)),
+        kind if text.is_empty() && !kind.has_entries() => return Ok(None),
+        FieldKind::Text | FieldKind::LongText | FieldKind::Choice { .. } => Some(Value::text(text)),
         FieldKind::Number { unit } => number(text, unit).map(Value::Number),
         FieldKind::Flag => flag(text).map(Value::Flag),
-        FieldKind::List => Some(Value::List(entries(text).collect())),
+        FieldKind::List | FieldKind::Choices { .. } => Some(Value::List(entries(text).collect())),
+        FieldKind::Table { columns } => {
+            let rows = text.split([';', '\n']).filter(|row| !row.trim().is_empty());
+            Some(Value::Rows(rows.map(|it| row(field, columns, it)).collect::<Result<_, _>>()?))
+        }
+        FieldKind::Machines => {
+            let listed = current.and_then(Value::as_map).cloned().unwrap_or_default();
+            Some(Value::Map(machines::enter(listed, text)?))
+        }
         FieldKind::Map | FieldKind::Labels => {
             let mut map = current.and_then(Value::as_map).cloned().unwrap_or_default();
             for entry in entries(text) {
@@ -53,9 +73,28 @@ pub fn enter(field: &Field, current: Option<&Value>, text: &str) -> Result<Optio
         },
         FieldKind::Rollout => pair(text, &['/'])
             .map(|(extra, unavailable)| Value::Rollout(Rollout { extra, unavailable })),
-        FieldKind::Window => None,
+        FieldKind::Window { .. } => {
+            Window::parse(text, current.and_then(Value::as_window)).map(Value::Window)
+        }
     };
     value.map(Some).ok_or_else(|| unreadable(text))
+}
+
+fn row(table: &Field, columns: &[Field], text: &str) -> Result<Values, String> {
+    let mut row = Values::new();
+    for cell in text.split(',') {
+        // A flag's name alone turns it on.
+        let (id, text) = cell.split_once('=').unwrap_or((cell, "on"));
+        let column = field::find(columns, id.trim()).ok_or_else(|| {
+            let known: Vec<_> = columns.iter().map(|it| it.id.to_owned()).collect();
+            let known = words::list(&known, "or");
+            format!("{} has no column \"{}\". Use {known}.", table.label, id.trim())
+        })?;
+        let several = matches!(column.kind, FieldKind::List | FieldKind::Choices { .. });
+        let text = if several { text.replace('+', ",") } else { text.into() };
+        row.extend(enter(column, None, &text)?.map(|value| (column.id.to_owned(), value)));
+    }
+    Ok(row)
 }
 
 fn enter_taint(taints: &mut Vec<Taint>, entry: &str) -> Option<()> {
@@ -83,7 +122,7 @@ fn taint_effect(typed: &str) -> Option<&'static str> {
 
 /// Entries are separated by lines, commas, semicolons or spaces; spaces around `=` and `:` are not
 /// separators.
-fn entries(text: &str) -> impl Iterator<Item = String> {
+pub(crate) fn entries(text: &str) -> impl Iterator<Item = String> {
     text.split(['\n', '\r', ',', ';']).flat_map(|line| {
         let mut found: Vec<String> = vec![];
         for word in line.split_whitespace() {
@@ -99,7 +138,19 @@ fn entries(text: &str) -> impl Iterator<Item = String> {
     })
 }
 
-fn bare(text: &str) -> String {
+/// Splits at separators that are not between double quotes.
+pub(crate) fn unquoted_split(
+    text: &str,
+    separates: impl Fn(char) -> bool,
+) -> impl Iterator<Item = &str> {
+    let mut quoted = false;
+    text.split(move |letter| {
+        quoted ^= letter == '"';
+        separates(letter) && !quoted
+    })
+}
+
+pub(crate) fn bare(text: &str) -> String {
     text.trim_matches(['"', '\'', '\u{feff}']).into()
 }
 

@@ -21,8 +21,8 @@ pub enum Value {
     Scale(Scale),
     Rollout(Rollout),
     Window(Window),
-    /// Stands for a sensitive value that is set. The value itself is read only to be revealed.
-    Hidden,
+    /// The rows of a table, each with its values by column id.
+    Rows(Vec<Values>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -84,6 +84,43 @@ impl Value {
         if let Value::Rollout(rollout) = self { Some(*rollout) } else { None }
     }
 
+    pub fn as_rows(&self) -> Option<&Vec<Values>> {
+        if let Value::Rows(rows) = self { Some(rows) } else { None }
+    }
+
+    /// One spelling for values that mean the same: lists are sets, and what is empty is unset.
+    pub fn canonical(&self) -> Option<Value> {
+        let mut value = self.clone();
+        match &mut value {
+            Value::List(items) => {
+                items.sort();
+                items.dedup();
+            }
+            Value::Window(Window::Weekly { days }) => days.sort(),
+            Value::Rows(rows) => {
+                let cell = |(id, cell): (String, Value)| {
+                    Some((id, cell.canonical().filter(|it| *it != Value::Flag(false))?))
+                };
+                for row in rows {
+                    *row = std::mem::take(row).into_iter().filter_map(cell).collect();
+                }
+            }
+            _ => {}
+        }
+        (!value.is_empty()).then_some(value)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        match self {
+            Value::Text(text) => text.is_empty(),
+            Value::List(items) => items.is_empty(),
+            Value::Map(entries) => entries.is_empty(),
+            Value::Taints(taints) => taints.is_empty(),
+            Value::Rows(rows) => rows.is_empty(),
+            _ => false,
+        }
+    }
+
     pub fn as_window(&self) -> Option<&Window> {
         if let Value::Window(window) = self { Some(window) } else { None }
     }
@@ -137,7 +174,11 @@ impl fmt::Display for Value {
                 write!(f, "Up to {extra} extra, {unavailable} unavailable")
             }
             Value::Window(window) => window.fmt(f),
-            Value::Hidden => f.write_str("Set, hidden"),
+            Value::Rows(rows) if rows.is_empty() => f.write_str("None"),
+            Value::Rows(rows) => {
+                let row = |row: &Values| joined(row.iter().map(|(id, it)| format!("{id}: {it}")));
+                f.write_str(&rows.iter().map(row).collect::<Vec<_>>().join("; "))
+            }
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Maintenance windows as the clouds keep them: in UTC, repeating daily or weekly.
 
 use crate::Time;
-use chrono::{Datelike, Days, NaiveTime, TimeDelta};
+use chrono::{Datelike, Days, NaiveTime, TimeDelta, Timelike, Weekday};
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::fmt;
 
+const USUAL_LENGTH: u32 = 4 * 3600;
 const DAYS: [&str; 7] = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -38,6 +39,32 @@ pub struct Span {
 }
 
 impl Window {
+    /// Reads "any", "daily 03:00+4h" or "mon,thu 01:30+3h; sat 22:00+4h30m". A daily window with
+    /// no length keeps that of `current`.
+    pub fn parse(text: &str, current: Option<&Window>) -> Option<Window> {
+        let text = text.to_lowercase();
+        let kept = match current {
+            Some(Window::Daily { slot }) => slot.length,
+            _ => USUAL_LENGTH,
+        };
+        if matches!(text.as_str(), "any" | "anytime" | "any time") {
+            return Some(Window::AnyTime);
+        }
+        if let Some(slot) = Slot::parse(text.trim_start_matches("daily"), kept) {
+            return Some(Window::Daily { slot });
+        }
+        let mut days = vec![];
+        for part in text.split(';').filter(|part| !part.trim().is_empty()) {
+            let (names, slot) = part.split_at(part.find(|it: char| it.is_ascii_digit())?);
+            let slot = Slot::parse(slot, USUAL_LENGTH)?;
+            for name in names.split(',') {
+                let day = name.trim().parse::<Weekday>().ok()?.num_days_from_monday() as u8;
+                days.push(DaySlot { day, slot });
+            }
+        }
+        (!days.is_empty()).then_some(Window::Weekly { days })
+    }
+
     /// The occurrence that is open at `now`, or else the next one.
     pub fn next(&self, now: Time) -> Option<Span> {
         let yesterday = now.date_naive() - Days::new(1);
@@ -59,6 +86,22 @@ impl Window {
                 days.iter().filter(|it| u32::from(it.day) == weekday).map(|it| it.slot).collect()
             }
         }
+    }
+}
+
+impl Slot {
+    fn parse(text: &str, usual_length: u32) -> Option<Slot> {
+        let text = text.trim().trim_end_matches("utc");
+        let (start, length) =
+            text.split_once('+').map_or((text, None), |(a, b)| (a, Some(b.trim())));
+        let start = NaiveTime::parse_from_str(start.trim(), "%H:%M").ok()?;
+        let length = length.map_or(Some(usual_length), |length| {
+            let (hours, minutes) = length.split_once('h').unwrap_or(("0", length));
+            let minutes = if minutes.is_empty() { "0" } else { minutes.strip_suffix('m')? };
+            let whole = |text: &str| text.trim().parse::<u16>().ok().map(u32::from);
+            Some(whole(hours)? * 3600 + whole(minutes)? * 60)
+        })?;
+        Some(Slot { start: start.num_seconds_from_midnight(), length })
     }
 }
 

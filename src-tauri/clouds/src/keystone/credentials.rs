@@ -68,7 +68,7 @@ pub fn read_token(pasted: &str) -> Result<Offer> {
     Ok(Offer::new("Keystone token", &Stored::Token(input::token(pasted)?)))
 }
 
-/// Where to sign in, and with what. A file's own address always holds; an endpoint serves a token.
+/// Where to sign in, and with what. An endpoint serves a token, and must agree with a file.
 pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
     let (auth_url, proof) = match input::stored(&login.credential)? {
         Stored::Token(token) => {
@@ -79,6 +79,14 @@ pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
             let password = typed.or(password.map(Into::into)).ok_or_else(|| {
                 Error::new(ErrorKind::SignedOut, format!("Enter the password of {name}."))
             })?;
+            if let Some(endpoint) = &login.endpoint
+                && address::parse(endpoint)?.origin() != address::parse(&auth_url)?.origin()
+            {
+                let host = address::host(&address::parse(&auth_url)?);
+                return Err(input::invalid(format!(
+                    "This file signs in at {host}, not at the endpoint, so nothing was sent. Leave the endpoint empty, or change OS_AUTH_URL in the file."
+                )));
+            }
             (auth_url, Proof::Password { name, domain, password })
         }
     };

@@ -1,22 +1,20 @@
 //! The signed-in half of Selectel.
 
 use super::{
-    INFO, fields,
+    INFO,
     flavors::{Flavor, Flavors},
     ids, path_of, tasks, values,
 };
 use crate::{
-    Connection, Error, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
+    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
     http::address,
     input,
     keystone::{Keystone, Project},
     reading::{self, id_of},
 };
 use async_trait::async_trait;
-use base64::{Engine, prelude::BASE64_STANDARD};
 use futures::{StreamExt, future::join_all, stream};
-use nodeyard_model::{Choice, Kind, Node, Ref, Resource, ScopeRef, run::Attempt};
-use secrecy::SecretString;
+use nodeyard_model::{Choice, Context, Kind, Node, Ref, Resource, ScopeRef, run::Attempt};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::sync::Arc;
@@ -196,21 +194,8 @@ impl Session for Account {
         Ok(self.read(&group.reference).await?.nodes.unwrap_or_default())
     }
 
-    async fn lookup(&self, _scope: &ScopeRef, name: &str) -> Result<Vec<Choice>> {
+    async fn lookup(&self, _: &Context, name: &str) -> Result<Vec<Choice>> {
         Err(reading::no_lookup(name))
-    }
-
-    async fn reveal(&self, reference: &Ref, field: &str) -> Result<SecretString> {
-        if field != fields::USER_DATA {
-            return Err(reading::not_sensitive(field));
-        }
-        let group = self.pool(reference).await?.item(reference).await?;
-        let encoded: String =
-            group["user_data"].as_str().unwrap_or_default().split_whitespace().collect();
-        let unreadable =
-            |what| Error::new(ErrorKind::Malformed, format!("The user data is not {what}."));
-        let bytes = BASE64_STANDARD.decode(encoded).map_err(|_| unreadable("valid Base64"))?;
-        Ok(String::from_utf8(bytes).map_err(|_| unreadable("text; it may be compressed"))?.into())
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -223,7 +208,7 @@ impl Session for Account {
             Err(error) => return Sent::NotNow(error),
         };
         match pool.api.write(&pool.base, &attempt.request, None).await.map(|it| it.acknowledged()) {
-            Ok(Ok(())) => Sent::Accepted { operation: None },
+            Ok(Ok(())) => Sent::Accepted { operation: None, created: None },
             Ok(Err(unreadable)) => Sent::Unknown(unreadable),
             Err(failure) => failure.into_sent(),
         }

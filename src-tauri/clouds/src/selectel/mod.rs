@@ -36,6 +36,8 @@ impl Cloud for Selectel {
             file_help: "The rc.sh of a service user, from the control panel. Nodeyard reads it and never runs it.",
             token_help: "A Keystone token for one project. It lasts up to 24 hours.",
             endpoint_help: "The Keystone address for a pasted token. A file names its own.",
+            regions: &[],
+            named_clusters: false,
         }
     }
 

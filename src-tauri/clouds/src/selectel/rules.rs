@@ -3,7 +3,7 @@
 use super::{Selectel, fields, path_of, values};
 use crate::planning;
 use nodeyard_model::{
-    Advice, Context, Edit, Field, Gate, Kind, Proposal, Request, Rules, Scale, State, Value,
+    Act, Advice, Context, Edit, Field, Gate, Kind, Proposal, Request, Rules, Scale, State, Value,
     edit::diff_field, field::id,
 };
 use serde_json::{Value as Json, json};
@@ -67,7 +67,7 @@ impl Rules for Selectel {
         }
     }
 
-    fn gate(&self, context: &Context) -> Gate {
+    fn gate(&self, context: &Context, _: &Act) -> Gate {
         planning::gate(context, |resource, noun| match resource.state {
             State::Ready => Gate::Open,
             State::Changing => planning::busy(resource, noun),

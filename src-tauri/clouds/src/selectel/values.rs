@@ -88,6 +88,7 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     let group: Group = reading::decode(Kind::Group, &raw)?;
     let zone = non_empty(&group.availability_zone);
     let node = |node: &WireNode| Node {
+        details: vec![],
         id: node.id.clone(),
         name: non_empty(&node.hostname),
         state: NodeState::Listed,
@@ -120,7 +121,10 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
         (id::ZONES, Some(Value::List(zone.into_iter().collect()))),
         (id::LABELS, Some(Value::Map(group.labels))),
         (id::TAINTS, Some(Value::Taints(group.taints.into_iter().map(Into::into).collect()))),
-        (USER_DATA, has_user_data.then_some(Value::Hidden)),
+        (
+            USER_DATA,
+            has_user_data.then(|| Value::Text(nodeyard_model::secret::in_cloud(USER_DATA, ""))),
+        ),
     ]);
     let mut resource =
         reading::resource(reference, state(&group.status), group.status, values, raw);
@@ -129,7 +133,7 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     if resource.state == State::Failed {
         resource.attention.push("Selectel reports an error in this group.".into());
     }
-    Ok(Reading { resource, nodes: Some(nodes) })
+    Ok(Reading { nodes: Some(nodes), ..resource.into() })
 }
 
 /// A maintenance field that the reply lacks, as a listing does, is unknown rather than unset.
@@ -147,7 +151,7 @@ pub fn cluster(reference: Ref, raw: Json) -> Result<Reading> {
     let mut resource =
         reading::resource(reference, state(&cluster.status), cluster.status, values, raw);
     resource.unknown = unknown;
-    Ok(Reading { resource, nodes: None })
+    Ok(resource.into())
 }
 
 fn window(cluster: &Cluster) -> Option<Window> {

@@ -20,10 +20,9 @@ use crate::{
 use async_trait::async_trait;
 use futures::future::try_join_all;
 use nodeyard_model::{
-    Choice, Kind, Node, Ref, Resource, ScopeRef, State, Value, field::id, run::Attempt,
+    Choice, Context, Kind, Node, Ref, Resource, ScopeRef, State, Value, field::id, run::Attempt,
 };
 use reqwest::StatusCode;
-use secrecy::SecretString;
 use serde_json::Value as Json;
 
 const CLOUDS: &str = "/resource-manager/v1/clouds";
@@ -185,26 +184,14 @@ impl Session for Account {
             .collect())
     }
 
-    async fn lookup(&self, _scope: &ScopeRef, name: &str) -> Result<Vec<Choice>> {
+    async fn lookup(&self, _: &Context, name: &str) -> Result<Vec<Choice>> {
         if name != fields::DISK_TYPES {
             return Err(reading::no_lookup(name));
         }
         let types =
             self.pages("compute", "/compute/v1/diskTypes", &[]).await.decode("disk types")?;
-        let choice =
-            |it: Named| Choice { value: Value::Text(it.id), hint: non_empty(&it.description) };
+        let choice = |it: Named| Choice::new(Value::Text(it.id), non_empty(&it.description));
         Ok(types.into_iter().map(choice).collect())
-    }
-
-    async fn reveal(&self, reference: &Ref, field: &str) -> Result<SecretString> {
-        let group: wire::Group = reading::decode(Kind::Group, &self.item(reference).await?)?;
-        let entries: Vec<_> = match field {
-            fields::METADATA => group.node_template.metadata.into_iter().collect(),
-            fields::VARIABLES => group.variables.into_iter().map(|it| (it.key, it.value)).collect(),
-            _ => return Err(reading::not_sensitive(field)),
-        };
-        let lines: Vec<_> = entries.iter().map(|(key, value)| format!("{key}={value}")).collect();
-        Ok(lines.join("\n").into())
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -219,8 +206,10 @@ impl Session for Account {
         }
         let key = attempt.key.as_deref().map(|key| ("idempotency-key", key));
         let sent = match self.api.write(&self.hosts.service("mks"), &attempt.request, key).await {
-            Ok(reply) => operation(&reply)
-                .map_or_else(Sent::Unknown, |it| Sent::Accepted { operation: Some(it.id) }),
+            Ok(reply) => operation(&reply).map_or_else(Sent::Unknown, |it| Sent::Accepted {
+                operation: Some(it.id),
+                created: None,
+            }),
             Err(failure) => failure.into_sent(),
         };
         // "Wrong state" means either busy or never; only the group itself tells which.

@@ -48,6 +48,8 @@ impl Cloud for Yandex {
             file_help: "A service account's authorized key (JSON), or the config.yaml of the yc command.",
             token_help: "An IAM token from `yc iam create-token`, which lasts up to 12 hours, or an OAuth token.",
             endpoint_help: "api.yandexcloud.kz for Kazakhstan. Any other address replaces every API host.",
+            regions: &[],
+            named_clusters: false,
         }
     }
 

@@ -13,6 +13,7 @@ pub fn node(position: usize, node: &wire::Node, zone: Option<String>) -> Node {
     let words: Vec<_> =
         [&node.status.0, &machine.status.0].into_iter().filter_map(|it| non_empty(it)).collect();
     Node {
+        details: vec![],
         id: non_empty(&machine.id).or(name.clone()).unwrap_or(format!("pending-{position}")),
         name,
         state: state(node),

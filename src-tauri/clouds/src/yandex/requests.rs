@@ -92,7 +92,7 @@ impl Patch<'_> {
 
     fn into_request(mut self, path: String) -> Request {
         if self.mask.is_empty() {
-            return Request { method: "PATCH".into(), path, body: None };
+            return Request::bare("PATCH", path);
         }
         if let Some(Json::Object(bounds)) = self.body.pointer_mut("/scalePolicy/autoScale") {
             for name in ["minSize", "maxSize", "initialSize"] {

@@ -3,8 +3,8 @@
 use super::{Yandex, fields::*, limits, platforms::PLATFORMS, requests, shape};
 use crate::planning;
 use nodeyard_model::{
-    Advice, Choice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Request, Rules,
-    Scale, State, Value, edit::diff_field, field::id, words,
+    Act, Advice, Choice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Request,
+    Rules, Scale, State, Value, edit::diff_field, field::id, words,
 };
 
 impl Rules for Yandex {
@@ -56,7 +56,7 @@ impl Rules for Yandex {
         requests::update(proposal)
     }
 
-    fn gate(&self, context: &Context) -> Gate {
+    fn gate(&self, context: &Context, _: &Act) -> Gate {
         planning::gate(context, |resource, noun| match resource.state {
             State::Ready | State::Degraded => Gate::Open,
             _ if resource.status == "DELETING" => {
@@ -88,11 +88,10 @@ fn choices<'a>(
     proposal: &Proposal,
     known: impl Iterator<Item = (&'a str, &'a str)>,
 ) -> Vec<Choice> {
-    let mut choices: Vec<_> = known
-        .map(|(id, hint)| Choice { value: Value::text(id), hint: Some(hint.into()) })
-        .collect();
+    let mut choices: Vec<_> =
+        known.map(|(id, hint)| Choice::new(Value::text(id), Some(hint.into()))).collect();
     let own = proposal.before(field.id).filter(|own| choices.iter().all(|it| it.value != **own));
-    choices.extend(own.map(|own| Choice { value: own.clone(), hint: None }));
+    choices.extend(own.map(|own| Choice::new(own.clone(), None)));
     choices
 }
 

@@ -58,8 +58,7 @@ pub fn advise(part: usize, proposal: &Proposal) -> Advice {
         let unit = ["GPU", "vCPU", "percent", "GiB"][part];
         advice.errors = vec![format!("{number} {unit} is not offered. {rule}")];
     }
-    advice.options =
-        options.iter().map(|it| Choice { value: Value::Number(*it), hint: None }).collect();
+    advice.options = options.iter().map(|it| Choice::new(Value::Number(*it), None)).collect();
     advice
 }
 

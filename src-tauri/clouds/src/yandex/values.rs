@@ -32,7 +32,7 @@ pub fn read(reference: Ref, raw: Json) -> Result<Reading> {
         Kind::Cluster => cluster(reference, raw)?,
         _ => group(reference, raw)?,
     };
-    Ok(Reading { resource, nodes: None })
+    Ok(resource.into())
 }
 
 fn group(reference: Ref, mut raw: Json) -> Result<Resource> {
@@ -128,7 +128,18 @@ fn group_values(group: &wire::Group) -> Values {
         (GROUP_LABELS, Some(Value::Map(group.labels.clone()))),
         (SYSCTLS, Some(Value::List(group.allowed_unsafe_sysctls.clone()))),
         (WORKLOAD_IDENTITY, flag(group.workload_identity_federation.enabled)),
-        (VARIABLES, (!group.variables.is_empty()).then_some(Value::Hidden)),
+        (
+            VARIABLES,
+            Some(Value::Map(
+                group
+                    .variables
+                    .iter()
+                    .map(|it| {
+                        (it.key.clone(), nodeyard_model::secret::in_cloud(VARIABLES, &it.key))
+                    })
+                    .collect(),
+            )),
+        ),
     ])
 }
 
@@ -158,7 +169,16 @@ fn template_values(template: &wire::Template) -> Values {
         (PUBLIC_IP, flag(addresses.any(|it| it.one_to_one_nat_spec.is_some()))),
         (PLACEMENT_GROUP, text(&template.placement_policy.placement_group_id)),
         (VM_LABELS, Some(Value::Map(template.labels.clone()))),
-        (METADATA, (!template.metadata.is_empty()).then_some(Value::Hidden)),
+        (
+            METADATA,
+            Some(Value::Map(
+                template
+                    .metadata
+                    .keys()
+                    .map(|it| (it.clone(), nodeyard_model::secret::in_cloud(METADATA, it)))
+                    .collect(),
+            )),
+        ),
     ])
 }
 

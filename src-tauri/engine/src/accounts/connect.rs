@@ -28,6 +28,8 @@ struct Held {
     /// Tells this sign-in from a later one, which another process may have made.
     signed_in_at: Time,
     secrets: Option<Secrets>,
+    /// Those that the connection was made with.
+    clusters: Vec<String>,
     /// A failure is kept too, so that a locked keyring prompts once and not on every sync.
     connection: Arc<OnceCell<Result<Arc<dyn Connection>>>>,
 }
@@ -42,6 +44,7 @@ impl Keys {
         let held = Held {
             signed_in_at: account.signed_in_at,
             secrets: Some(secrets),
+            clusters: account.settings.clusters.clone(),
             connection: Arc::new(OnceCell::new_with(Some(Ok(connection)))),
         };
         self.held.lock().insert(account.name.clone(), held);
@@ -61,11 +64,17 @@ impl Keys {
     fn with<T>(&self, account: &Account, read: impl FnOnce(&Held) -> T) -> T {
         let mut all = self.held.lock();
         all.retain(|name, held| *name != account.name || held.signed_in_at == account.signed_in_at);
-        read(all.entry(account.name.clone()).or_insert_with(|| Held {
+        let held = all.entry(account.name.clone()).or_insert_with(|| Held {
             signed_in_at: account.signed_in_at,
             secrets: None,
+            clusters: vec![],
             connection: Arc::default(),
-        }))
+        });
+        if held.clusters != account.settings.clusters {
+            held.clusters.clone_from(&account.settings.clusters);
+            held.connection = Arc::default();
+        }
+        read(held)
     }
 }
 
@@ -96,6 +105,8 @@ impl Engine {
             credential,
             password,
             endpoint: account.endpoint.clone(),
+            region: account.region.clone(),
+            clusters: account.settings.clusters.clone(),
         };
         Ok(cloud(&account.cloud)?.connect(login, self.http.clone())?)
     }
@@ -110,11 +121,7 @@ impl Engine {
         }
         match (held, self.store.sealed_secrets(&account.name)?) {
             (None, Some(sealed)) => {
-                let (vault, name) = (self.keys.vault.clone(), self.store.vault_name()?);
-                let owner = account.name.clone();
-                let opened =
-                    tokio::task::spawn_blocking(move || vault.open(&name, &owner, &sealed));
-                opened.await?.map_err(|error| signed_out(error.message))
+                self.unseal(&account.name, sealed).await.map_err(|error| signed_out(error.message))
             }
             (held, _) => Ok(held.unwrap_or_default()),
         }
@@ -146,7 +153,13 @@ impl Engine {
         }
     }
 
-    async fn seal(&self, account: &str, secrets: &Secrets) -> Result<Vec<u8>> {
+    pub(crate) async fn unseal(&self, owner: &str, sealed: Vec<u8>) -> Result<Secrets> {
+        let (vault, name, owner) =
+            (self.keys.vault.clone(), self.store.vault_name()?, owner.to_owned());
+        tokio::task::spawn_blocking(move || vault.open(&name, &owner, &sealed)).await?
+    }
+
+    pub(crate) async fn seal(&self, account: &str, secrets: &Secrets) -> Result<Vec<u8>> {
         let (vault, name) = (self.keys.vault.clone(), self.store.vault_name()?);
         let (owner, secrets, turn) =
             (account.to_owned(), secrets.clone(), self.store.lock_later("vault"));

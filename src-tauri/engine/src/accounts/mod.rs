@@ -8,11 +8,11 @@ mod vault;
 pub use sign_in::{Discovery, Inspection, OfferView, SignIn, Source, inspect_file, local_profiles};
 pub use status::{AccountStatus, AccountView, Problem};
 
-pub(crate) use connect::Keys;
+pub(crate) use connect::{Keys, Secrets};
 
 use crate::{Code, Engine, Error, Result, ScopeChoice, SecretString};
 use chrono::Utc;
-use connect::Secrets;
+
 use nodeyard_model::{Time, words};
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -30,6 +30,7 @@ pub struct Account {
     pub cloud: String,
     pub settings: Settings,
     pub endpoint: Option<String>,
+    pub region: Option<String>,
     /// Such as "Service-account key".
     pub method: String,
     pub identity: Option<String>,
@@ -44,6 +45,8 @@ pub struct Settings {
     pub colour: Colour,
     pub read_only: bool,
     pub scopes: Vec<ScopeChoice>,
+    /// Names or ids of clusters to read whether or not the cloud lists them.
+    pub clusters: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -88,6 +91,7 @@ pub struct NewAccount {
     pub keep: Keep,
     /// With none, every folder or project that the account can see, or else the one its file names.
     pub scopes: Vec<ScopeChoice>,
+    pub clusters: Vec<String>,
     pub read_only: bool,
     pub colour: Option<Colour>,
 }
@@ -110,13 +114,14 @@ impl Engine {
         let existing = self.store.accounts()?;
         let name = valid_name(&new.name, &existing)?;
         let mut scopes = valid_scopes(new.scopes)?;
+        let clusters = valid_clusters(new.clusters, &new.sign_in.cloud)?;
         let offer = new.sign_in.offer()?;
-        let connection = self.try_offer(&name, &new.sign_in, &offer).await?;
+        let connection = self.try_offer(&name, &new.sign_in, &offer, &clusters).await?;
         if scopes.is_empty() {
             scopes = Discovery::of(&*connection, &offer).await?.everything()?;
         }
 
-        let SignIn { cloud, source, password, endpoint } = new.sign_in;
+        let SignIn { cloud, source, password, endpoint, region } = new.sign_in;
         let secrets = Secrets { credential: Some(offer.credential.clone()), password };
         let keep = if offer.holds_secret { new.keep } else { Keep::Linked };
         let (keeping, sealed) =
@@ -125,8 +130,9 @@ impl Engine {
         let account = Account {
             name,
             cloud,
-            settings: Settings { colour, read_only: new.read_only, scopes },
+            settings: Settings { colour, read_only: new.read_only, scopes, clusters },
             endpoint,
+            region,
             method: offer.method,
             identity: offer.identity,
             needs_password: offer.needs_password,
@@ -174,8 +180,9 @@ impl Engine {
         if scopes.is_empty() {
             return Err(Error::invalid("An account needs at least one folder or project."));
         }
-        let account =
-            Account { settings: Settings { scopes, ..settings }, ..self.store.account(name)? };
+        let account = self.store.account(name)?;
+        let clusters = valid_clusters(settings.clusters, &account.cloud)?;
+        let account = Account { settings: Settings { scopes, clusters, ..settings }, ..account };
         self.store.update_account(&account)?;
         self.match_loops_to_accounts()?;
         let chosen: Vec<_> = account.settings.scopes.iter().map(|it| it.id.as_str()).collect();
@@ -238,4 +245,17 @@ fn valid_scopes(scopes: Vec<ScopeChoice>) -> Result<Vec<ScopeChoice>> {
         }
     }
     Ok(valid)
+}
+
+fn valid_clusters(clusters: Vec<String>, cloud: &str) -> Result<Vec<String>> {
+    let info = sign_in::cloud(cloud)?.info();
+    let clusters: std::collections::BTreeSet<_> =
+        clusters.iter().map(|it| it.trim().to_owned()).collect();
+    if !info.named_clusters && !clusters.is_empty() {
+        return Err(Error::invalid(format!(
+            "{} lists its clusters, so none need be named.",
+            info.label
+        )));
+    }
+    Ok(clusters.into_iter().filter(|cluster| !cluster.is_empty()).collect())
 }

@@ -1,18 +1,14 @@
 //! Reading what the user brings to sign in with, and trying it against the cloud.
 
-use crate::{Code, Engine, Error, Result, ScopeChoice, SecretString, no_such};
+use crate::{Code, Engine, Error, Result, ScopeChoice, SecretString, files, no_such};
 use nodeyard_clouds::{CLOUDS, Cloud, Connection, Login, Offer};
 use secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 use std::{
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
     sync::Arc,
 };
-
-const LARGEST_FILE: u64 = 1 << 20;
 
 #[derive(Debug, Deserialize, Type)]
 pub struct SignIn {
@@ -21,6 +17,8 @@ pub struct SignIn {
     #[specta(type = Option<String>)]
     pub password: Option<SecretString>,
     pub endpoint: Option<String>,
+    /// The id of one of the cloud's regions, where it has several.
+    pub region: Option<String>,
 }
 
 /// A file is named by its path, so its secrets never pass through the web view.
@@ -70,7 +68,7 @@ impl Engine {
     /// Signs in and looks for folders or projects, storing nothing.
     pub async fn test_sign_in(&self, sign_in: &SignIn) -> Result<Discovery> {
         let offer = sign_in.offer()?;
-        Discovery::of(&*self.try_offer("", sign_in, &offer).await?, &offer).await
+        Discovery::of(&*self.try_offer("", sign_in, &offer, &[]).await?, &offer).await
     }
 
     pub(super) async fn try_offer(
@@ -78,6 +76,7 @@ impl Engine {
         account: &str,
         sign_in: &SignIn,
         offer: &Offer,
+        clusters: &[String],
     ) -> Result<Arc<dyn Connection>> {
         let password = sign_in.password.clone().filter(|it| !it.expose_secret().is_empty());
         if offer.needs_password && password.is_none() {
@@ -85,9 +84,24 @@ impl Engine {
                 "This file holds no password, so one must be given with it.",
             ));
         }
-        let (credential, endpoint) = (offer.credential.clone(), sign_in.endpoint.clone());
-        let login = Login { account: account.into(), credential, password, endpoint };
-        let connection = cloud(&sign_in.cloud)?.connect(login, self.http.clone())?;
+        let cloud = cloud(&sign_in.cloud)?;
+        let regions = || cloud.info().regions.iter().map(|region| region.id);
+        match sign_in.region.as_deref().filter(|id| regions().all(|known| known != *id)) {
+            Some(_) if regions().len() == 0 => {
+                return Err(Error::invalid("This cloud takes no region."));
+            }
+            Some(unknown) => return Err(no_such("region", unknown, regions())),
+            None => {}
+        }
+        let login = Login {
+            account: account.into(),
+            credential: offer.credential.clone(),
+            password,
+            endpoint: sign_in.endpoint.clone(),
+            region: sign_in.region.clone(),
+            clusters: clusters.into(),
+        };
+        let connection = cloud.connect(login, self.http.clone())?;
         connection.verify().await?;
         Ok(connection)
     }
@@ -193,14 +207,7 @@ fn read_offers(
     path: &Path,
 ) -> Result<(&'static dyn Cloud, Vec<Offer>)> {
     let unusable = |why: String| Error::invalid(format!("{}: {why}", path.display()));
-    let mut bytes = vec![];
-    File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|error| unusable(format!("{error}.")))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(unusable("The file is over 1 MiB, far more than any credential.".into()));
-    }
-    let text = nodeyard_formats::text::decode(&bytes);
+    let text = files::read_text(path)?;
     let read = |cloud: &'static dyn Cloud| cloud.read_file(&text).map(|offers| (cloud, offers));
     read(expected).or_else(|error| {
         CLOUDS.iter().find_map(|other| read(*other).ok()).ok_or_else(|| unusable(error.message))

@@ -1,14 +1,13 @@
-//! One group in full: its settings, nodes, history and the cloud's own JSON.
+//! One group, cluster or template in full: its settings, nodes, history and the cloud's own JSON.
 
 use super::Happened;
 use crate::{Code, Engine, Error, Result, provider, store::Record};
 use nodeyard_model::{
-    Context, Field, Kind, Node, Proposal, Ref, Resource, Section, Time, Value,
+    Act, Action, Context, Field, Gate, Kind, Node, Proposal, Ref, Resource, Section, Time, Value,
     change::{self, Change},
     field,
     row::Row,
 };
-use secrecy::ExposeSecret;
 use serde::Serialize;
 use specta::Type;
 use std::collections::BTreeMap;
@@ -27,6 +26,12 @@ pub struct GroupView {
     /// How many changes its draft holds.
     pub drafted: u32,
     pub read_only: bool,
+    pub actions: Vec<Action>,
+    /// Whether any of its fields can be changed.
+    pub editable: bool,
+    /// Why nothing like it can be created.
+    pub cannot_clone: Option<String>,
+    pub cannot_delete: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -63,6 +68,20 @@ impl Engine {
         let edits = self.store.draft(reference)?.map(|draft| draft.value.edits).unwrap_or_default();
         let drafted = Proposal::complete(rules, &context, &edits);
         Ok(GroupView {
+            actions: rules.actions(&context),
+            editable: drafted.fields.iter().any(|it| drafted.advice(rules, it).locked.is_none()),
+            cannot_clone: self.why_not_create(
+                &reference.scope(),
+                reference.kind(),
+                context.resource.cluster.as_ref(),
+            )?,
+            cannot_delete: match rules.gate(&context, &Act::Delete) {
+                _ if rules.home(reference.kind()).is_none() => {
+                    Some("Nodeyard does not delete this.".into())
+                }
+                Gate::Closed(why) => Some(why),
+                Gate::Open | Gate::Wait(_) => None,
+            },
             row: self.row(reference)?,
             sections: sections(&context)?,
             nodes: context.nodes().map(Vec::from),
@@ -77,7 +96,7 @@ impl Engine {
     pub(crate) fn row(&self, reference: &Ref) -> Result<Row> {
         let row =
             self.with_index(|index| index.get(reference).map(|entry| index.stamped(entry)))?;
-        row.ok_or_else(|| Error::new(Code::NotFound, "This group is no longer in the fleet."))
+        row.ok_or_else(|| Error::new(Code::NotFound, "It is no longer in the fleet."))
     }
 
     /// Newest first.
@@ -92,30 +111,24 @@ impl Engine {
         };
         Ok(self.store.history(reference)?.into_iter().map(entry).collect())
     }
-
-    /// A sensitive value, which is never stored and so comes straight from the cloud.
-    pub async fn reveal(&self, reference: &Ref, field: &str) -> Result<String> {
-        let connection = self.connection(reference.account()).await?;
-        let secret = connection.session(reference.provider()).reveal(reference, field).await?;
-        Ok(secret.expose_secret().into())
-    }
 }
 
 fn sections(context: &Context) -> Result<Vec<DetailSection>> {
     let rules = provider(context.resource.reference.provider())?;
     let unedited = Proposal::new(rules, context, &[]);
-    let own = unedited.fields.iter().filter(|field| !rules.advise(field, &unedited).hidden);
+    let own = unedited.fields.iter().filter(|field| !unedited.advice(rules, field).hidden);
     let of_cluster = rules
         .fields(Kind::Cluster)
         .iter()
         .filter(|it| it.id != field::id::NAME && field::find(unedited.fields, it.id).is_none());
     let detail = |field: &Field, resource: &Resource| {
         let value = resource.value(field.id)?;
-        let of_cluster = resource.reference.kind() == Kind::Cluster;
+        let of_cluster = resource.reference != context.resource.reference;
+        let options = if of_cluster { vec![] } else { unedited.advice(rules, field).all_options() };
         Some(Detail {
             field: field.clone(),
             value: value.clone(),
-            text: field.show(Some(value)),
+            text: field.show_among(Some(value), &options),
             of_cluster,
         })
     };

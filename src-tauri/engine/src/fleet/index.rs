@@ -21,15 +21,21 @@ pub type Slot = usize;
 
 #[derive(Default)]
 pub struct Index {
+    /// Of the cache, as far as it has been read.
     revision: i64,
+    /// Counts the times that any row changed.
+    generation: u64,
     groups: Vec<Option<Entry>>,
     slots: BTreeMap<Ref, Slot>,
-    clusters: HashMap<Ref, Row>,
+    /// Clusters and templates.
+    others: HashMap<Ref, Entry>,
+    nicknames: HashMap<Ref, String>,
     scopes: HashMap<ScopeRef, ScopeStatus>,
 }
 
 pub struct Entry {
     pub row: Row,
+    own_name: String,
     haystack: String,
     /// Its row is taken out, into `row`.
     cached: Cached,
@@ -41,40 +47,48 @@ impl Index {
         let written = store.written_since(self.revision)?;
         self.revision = written.iter().map(|it| it.revision).max().unwrap_or(self.revision);
 
+        let nicknames = store.nicknames()?;
+        let renamed = nicknames != std::mem::replace(&mut self.nicknames, nicknames.clone());
+        self.generation += u64::from(renamed || !written.is_empty());
+
         let (groups, others): (Vec<_>, Vec<_>) =
             written.into_iter().partition(|it| it.reference.kind() == Kind::Group);
-        let mut changed_clusters = HashSet::new();
-        for Cached { reference, row, .. } in others {
-            if let Some(row) = row.filter(|row| self.clusters.get(&reference) != Some(row)) {
-                self.clusters.insert(reference.clone(), row);
-                changed_clusters.insert(reference);
+        let mut changed = HashSet::new();
+        for cached in others {
+            let reference = cached.reference.clone();
+            if self.others.get(&reference).map(|it| &it.row) != cached.row.as_ref() {
+                changed.insert(reference.clone());
+            }
+            match Entry::of(cached) {
+                Some(entry) => self.others.insert(reference, entry),
+                None => self.others.remove(&reference),
+            };
+        }
+        if renamed || !changed.is_empty() {
+            for entry in self.groups.iter_mut().flatten() {
+                if renamed || entry.row.cluster_ref.as_ref().is_some_and(|it| changed.contains(it))
+                {
+                    entry.join(&self.others, &self.nicknames);
+                }
             }
         }
-        if !changed_clusters.is_empty() {
-            let affected = |entry: &&mut Entry| {
-                entry.row.cluster_ref.as_ref().is_some_and(|it| changed_clusters.contains(it))
-            };
-            self.groups
-                .iter_mut()
-                .flatten()
-                .filter(affected)
-                .for_each(|it| it.join(&self.clusters));
-        }
-        for mut cached in groups {
+        for cached in groups {
             let slot = *self.slots.entry(cached.reference.clone()).or_insert(self.groups.len());
             self.groups.resize_with(self.slots.len(), || None);
-            self.groups[slot] = cached.row.take().map(|row| {
-                let mut entry = Entry { row, haystack: String::new(), cached };
-                entry.join(&self.clusters);
-                entry
-            });
+            self.groups[slot] = Entry::of(cached);
+            self.groups[slot].iter_mut().for_each(|it| it.join(&self.others, &self.nicknames));
         }
         Ok(())
     }
 
     /// Differs whenever any row may.
-    pub fn revision(&self) -> i64 {
-        self.revision
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Entry> {
+        let groups = self.groups.iter().flatten();
+        groups.chain(self.others.values()).filter(move |entry| entry.row.kind == kind)
     }
 
     pub fn at(&self, slot: Slot) -> Option<&Entry> {
@@ -82,7 +96,7 @@ impl Index {
     }
 
     pub fn get(&self, reference: &Ref) -> Option<&Entry> {
-        self.at(*self.slots.get(reference)?)
+        self.others.get(reference).or_else(|| self.at(*self.slots.get(reference)?))
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (Slot, &Entry)> {
@@ -109,7 +123,7 @@ impl Index {
             .range(&first..)
             .take_while(|(it, _)| it.as_str().starts_with(first.as_str()));
         for Entry { row, cached, .. } in slots.filter_map(|(_, slot)| self.at(*slot)) {
-            if row.nodes.is_none() || cached.nodes_at.is_some() {
+            if row.lists_nodes && (!cached.has_nodes || cached.nodes_at.is_some()) {
                 visit(row, cached.nodes_at);
             }
         }
@@ -133,11 +147,21 @@ impl Index {
 }
 
 impl Entry {
-    /// Adds the cluster's name, and the settings that this provider keeps on clusters alone.
-    fn join(&mut self, clusters: &HashMap<Ref, Row>) {
+    fn of(mut cached: Cached) -> Option<Entry> {
+        let row = cached.row.take()?;
+        Some(Entry { own_name: row.name.clone(), row, haystack: String::new(), cached })
+    }
+
+    /// Adds the nickname, the cluster's name, and the settings that this provider keeps on clusters
+    /// alone.
+    fn join(&mut self, clusters: &HashMap<Ref, Entry>, nicknames: &HashMap<Ref, String>) {
         let row = &mut self.row;
-        if let Some(cluster) = row.cluster_ref.as_ref().and_then(|it| clusters.get(it)) {
-            let own = crate::fields(&row.provider).unwrap_or_default();
+        row.nicknamed = nicknames.contains_key(&row.reference);
+        row.name.clone_from(nicknames.get(&row.reference).unwrap_or(&self.own_name));
+        if let Some(Entry { row: cluster, .. }) =
+            row.cluster_ref.as_ref().and_then(|it| clusters.get(it))
+        {
+            let own = crate::fields(&row.provider, Kind::Group).unwrap_or_default();
             row.cluster = Some(cluster.name.clone());
             if field::find(own, id::VERSION).is_none() {
                 row.version.clone_from(&cluster.version);

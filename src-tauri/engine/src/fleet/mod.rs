@@ -11,7 +11,7 @@ pub use crate::store::Happened;
 
 use crate::{Code, Engine, Error, Result};
 use index::Index;
-use nodeyard_model::{Ref, query::Query, row::Row, words};
+use nodeyard_model::{Kind, Ref, query::Query, row::Row, words};
 use parking_lot::Mutex;
 
 #[derive(Default)]
@@ -56,20 +56,45 @@ impl Engine {
         })
     }
 
-    /// The one group with this reference, id or name.
-    pub fn find_group(&self, text: &str) -> Result<Found> {
+    /// The cached clusters or templates, by account and name.
+    pub fn resources(&self, kind: Kind) -> Result<Vec<Row>> {
+        let mut rows: Vec<_> =
+            self.with_index(|index| index.of_kind(kind).map(|it| index.stamped(it)).collect())?;
+        rows.sort_by(|a, b| {
+            (&a.account, &a.name, &a.reference).cmp(&(&b.account, &b.name, &b.reference))
+        });
+        Ok(rows)
+    }
+
+    /// Names a group that its cloud does not, on this machine only. Empty text removes the name.
+    pub fn set_nickname(&self, group: &Ref, name: &str) -> Result<()> {
+        let name = name.trim();
+        if self.row(group)?.named {
+            return Err(Error::invalid(
+                "This group has a name in its cloud, so it takes no nickname.",
+            ));
+        }
+        if name.chars().count() > 63 || name.contains(char::is_control) {
+            return Err(Error::invalid("A nickname is one line of up to 63 characters."));
+        }
+        self.store.set_nickname(group, Some(name).filter(|name| !name.is_empty()))
+    }
+
+    /// The one resource of a kind with this reference, id or name.
+    pub fn find(&self, kind: Kind, text: &str) -> Result<Found> {
         let matches: Vec<Found> = self.with_index(|index| {
-            let rows = index.entries().map(|(_, entry)| &entry.row);
+            let rows = index.of_kind(kind).map(|entry| &entry.row);
             let found =
                 rows.filter(|row| [row.reference.as_str(), &row.id, &row.name].contains(&text));
             found
                 .map(|row| Found { reference: row.reference.clone(), by_name: row.name == text })
                 .collect()
         })?;
+        let noun = kind.as_str();
         match matches.as_slice() {
             [only] => Ok(only.clone()),
             [] => Err(Error::invalid(format!(
-                "No cached group has the name, id or ref \"{text}\". If it is new, sync first."
+                "No cached {noun} has the name, id or ref \"{text}\". If it is new, sync first."
             ))),
             several => {
                 let refs: Vec<_> =
@@ -77,22 +102,22 @@ impl Engine {
                 let count = several.len();
                 let refs = words::list(&refs, "or");
                 Err(Error::invalid(format!(
-                    "{count} groups match \"{text}\". Use a ref, such as {refs}."
+                    "{count} {noun}s match \"{text}\". Use a ref, such as {refs}."
                 )))
             }
         }
     }
 
-    /// Like [`Engine::find_group`], but a name counts only if no namesake can be hiding.
-    pub fn find_group_to_change(&self, text: &str) -> Result<Ref> {
-        let found = self.find_group(text)?;
+    /// Like [`Engine::find`], but a name counts only if no namesake can be hiding.
+    pub fn find_to_change(&self, kind: Kind, text: &str) -> Result<Ref> {
+        let found = self.find(kind, text)?;
         let incomplete = self.accounts()?.into_iter().find(|view| !view.complete);
         match incomplete.filter(|_| found.by_name) {
             None => Ok(found.reference),
             Some(view) => Err(Error::new(
                 Code::Conflict,
                 format!(
-                    "{} has never synced whole, so it may hold another group named \"{text}\". Nothing was sent. Sync it, or use the ref {}.",
+                    "{} has never synced whole, so it may hold another named \"{text}\". Nothing was sent. Sync it, or use the ref {}.",
                     view.account.name, found.reference
                 ),
             )),

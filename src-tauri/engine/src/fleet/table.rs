@@ -108,7 +108,7 @@ pub struct Facet {
 
 pub struct Layout {
     view: FleetView,
-    revision: i64,
+    generation: u64,
     places: Vec<Place>,
     /// Every match, folded away or not.
     members: Vec<Slot>,
@@ -155,7 +155,7 @@ impl Engine {
                     .collect(),
                 line_count: layout.places.len() as u32,
                 summary: Summary::of(index, &layout.members),
-                held: layout.revision != index.revision(),
+                held: layout.generation != index.generation(),
             }
         })?;
         let shown = page.lines.iter().filter_map(|line| match line {
@@ -211,7 +211,7 @@ impl Engine {
             let mut kept = self.index.layout.lock();
             kept.take_if(|it| {
                 let held = hold && !it.places.is_empty();
-                it.view != *view || it.revision != index.revision() && !held
+                it.view != *view || it.generation != index.generation() && !held
             });
             read(index, kept.get_or_insert_with(|| Layout::of(index, view, &query)))
         })
@@ -249,7 +249,7 @@ impl Layout {
                 sections.into_iter().flat_map(section).collect()
             }
         };
-        Layout { view: view.clone(), revision: index.revision(), places, members }
+        Layout { view: view.clone(), generation: index.generation(), places, members }
     }
 }
 
@@ -281,6 +281,7 @@ impl GroupBy {
 
     fn heading(self, row: &Row, groups: u32, collapsed: bool) -> Line {
         let title = match self {
+            GroupBy::Cluster if row.cluster_ref.is_none() => "No cluster".into(),
             GroupBy::Cluster => row.cluster.as_deref().unwrap_or("Unknown cluster").into(),
             GroupBy::Account => row.account.clone(),
             GroupBy::State => nodeyard_model::words::capitalised(row.state.as_str()),
@@ -291,7 +292,7 @@ impl GroupBy {
             key: self.key(row).into(),
             title,
             account: one_account.then(|| row.account.clone()),
-            provider: one_account.then(|| row.provider.clone()),
+            provider: (self == GroupBy::Cluster).then(|| row.provider.clone()),
             groups,
             collapsed,
         }

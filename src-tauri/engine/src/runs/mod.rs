@@ -1,6 +1,7 @@
 //! Carrying out plans. One loop starts runs and resumes them: it only ever asks the journal where a
 //! step stands and takes it one state further, so a restart is not a special case.
 
+mod follow;
 mod view;
 mod write;
 
@@ -31,7 +32,7 @@ pub enum Decision {
     Stop,
     /// Also gives up on those that are. The cloud carries on with them.
     StopWatching,
-    /// Looks once more for a write whose outcome is unknown.
+    /// Goes back to watching a write whose outcome is unknown, or whose time-out ran out.
     CheckAgain,
 }
 
@@ -43,8 +44,13 @@ enum Origin {
 }
 
 impl Engine {
-    pub(crate) fn start_run(self: &Arc<Self>, plan: &Plan, reason: Option<&str>) -> Result<RunId> {
-        let (id, ownership) = self.store.create_run(plan, reason)?;
+    pub(crate) fn start_run(
+        self: &Arc<Self>,
+        plan: &Plan,
+        reason: Option<&str>,
+        timeout: Option<u32>,
+    ) -> Result<RunId> {
+        let (id, ownership) = self.store.create_run(plan, reason, timeout)?;
         self.drive(id, ownership, Origin::Reviewed);
         Ok(id)
     }
@@ -65,11 +71,12 @@ impl Engine {
     pub fn decide(self: &Arc<Self>, id: RunId, decision: Decision) -> Result<()> {
         let run = self.store.run(id)?;
         let skipped = |why: String| Some(StepState::Skipped { why });
-        let next = |state: &StepState| match (decision, state) {
-            (
-                Decision::CheckAgain,
-                StepState::NeedsDecision { question: Question::OutcomeUnknown { attempt } },
-            ) => Some(StepState::Sending { attempt: *attempt.clone() }),
+        let next = |step, state: &StepState| match (decision, state) {
+            (Decision::CheckAgain, StepState::NeedsDecision { question })
+                if question.concerns_a_sent_write() =>
+            {
+                last_in_flight(&run, step).cloned()
+            }
             (Decision::CheckAgain, _) => None,
             (_, StepState::NeedsDecision { question }) => skipped(question.explain()),
             (_, StepState::Pending { .. }) => skipped("Stopped before it was sent.".into()),
@@ -88,23 +95,50 @@ impl Engine {
         Ok(())
     }
 
+    /// Answers which of several new groups a run created, and goes back to watching it.
+    pub fn pick_created(self: &Arc<Self>, id: RunId, created: &Ref) -> Result<()> {
+        let run = self.store.run(id)?;
+        let next = |step, state: &StepState| match state {
+            StepState::NeedsDecision { question: Question::WhichOne { candidates } }
+                if candidates.contains(created) =>
+            {
+                let attempt = last_in_flight(&run, step)?.attempt()?.clone();
+                Some(StepState::Accepted {
+                    attempt,
+                    operation: None,
+                    created: Some(created.clone()),
+                    ended: false,
+                })
+            }
+            _ => None,
+        };
+        if self.store.advance_each(id, run.plan.steps().map(|step| step.id), next)? == 0 {
+            return Err(Error::invalid(format!(
+                "Run {id} does not ask whether it created {created}."
+            )));
+        }
+        self.resume_runs().map(drop)
+    }
+
     /// Stops what a run has not sent, and puts the edits that it did not make back into drafts, to
     /// be reviewed again. Returns the groups concerned.
     pub fn redraft(self: &Arc<Self>, id: RunId) -> Result<Vec<Ref>> {
         let run = self.store.run(id)?;
         let states = run.states();
         let mut groups = vec![];
-        for lane in run.plan.lanes().filter(|lane| view::can_redraft(lane, &states)) {
+        for lane in run.plan.lanes().filter(|lane| view::can_redraft(lane, &states, &run)) {
             let subject = &run.plan.subjects[lane.subject as usize];
             let unmade = lane
                 .steps
                 .iter()
                 .filter(|it| !matches!(states[it.id as usize], StepState::Done { .. }));
-            let (reference, base) = (subject.reference.clone(), Some(subject.id.clone()));
-            let mut draft = Draft { subject: reference.clone(), base, edits: vec![] };
+            let reference = subject.reference.clone();
+            let base = (!reference.is_unborn()).then(|| subject.id.clone());
+            let mut draft =
+                Draft { subject: reference.clone(), base, edits: vec![], notes: vec![] };
             // What the user has drafted since then comes last, and so wins.
             let since = self.store.draft(&reference)?.map(|it| it.value.edits).unwrap_or_default();
-            draft.extend(unmade.flat_map(|step| step.edits()).chain(&since).cloned());
+            draft.extend(unmade.flat_map(|step| step.write().1).chain(&since).cloned());
             self.store.save_draft(&draft)?;
             groups.push(reference);
         }
@@ -150,7 +184,7 @@ impl Engine {
                 // The first failure halts everything that has not started.
                 _ => {
                     let why = "Not sent, because another step did not succeed.";
-                    let halt = |state: &StepState| {
+                    let halt = |_, state: &StepState| {
                         matches!(state, StepState::Pending { .. })
                             .then(|| StepState::Skipped { why: why.into() })
                     };
@@ -161,6 +195,11 @@ impl Engine {
         }
         Ok(true)
     }
+}
+
+fn last_in_flight(run: &Run, step: StepId) -> Option<&StepState> {
+    let entries = run.journal.iter().rev().filter(|entry| entry.step == step);
+    entries.map(|entry| &entry.state).find(|state| state.is_in_flight())
 }
 
 /// Whether a driver would find anything to do, rather than only questions for the user.

@@ -2,8 +2,8 @@
 
 use crate::{Engine, Error, Result};
 use nodeyard_model::{
-    NodeState, Ref, Request, Time, node,
-    plan::{Lane, Plan, Step, StepId},
+    Act, NodeState, Ref, Request, Time, node,
+    plan::{Lane, Plan, Step, StepId, Target},
     run::{Entry, Question, Run, RunId, RunState, StepState},
     timeline::Timeline,
     words,
@@ -56,6 +56,8 @@ pub struct LaneView {
     pub stall: Option<String>,
     pub steps: Vec<StepView>,
     pub timeline: Timeline,
+    /// The resource to open: none before it is created and after it is deleted.
+    pub resource: Option<Ref>,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -126,6 +128,7 @@ impl Engine {
                 stall: stall(&timeline),
                 steps: lane.steps.iter().map(step).collect(),
                 timeline,
+                resource: resource(lane, &subject.reference, &states),
             });
         }
         Ok(RunView {
@@ -134,15 +137,38 @@ impl Engine {
             driven: troubles.is_some(),
             can_stop: states.iter().any(|state| !state.is_over() && !state.is_in_flight()),
             in_flight: states.iter().any(|state| state.is_in_flight()),
-            can_redraft: run.plan.lanes().any(|lane| can_redraft(lane, &states)),
+            can_redraft: run.plan.lanes().any(|lane| can_redraft(lane, &states, &run)),
             plan: run.plan.clone(),
         })
     }
 }
 
-pub(super) fn can_redraft(lane: &Lane, states: &[&StepState]) -> bool {
+pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool {
     let halted = [RunState::NeedsDecision, RunState::Failed, RunState::Stopped];
-    lane.steps.iter().any(|step| halted.contains(&states[step.id as usize].run_state()))
+    lane.steps.iter().any(|step| {
+        let state = states[step.id as usize];
+        // Drafting a creation again while the first may exist is how two come about.
+        let may_exist = || {
+            let entries = last_try(run, step);
+            let created =
+                |it: &&Entry| matches!(it.state, StepState::Accepted { created: Some(_), .. });
+            entries.iter().any(created)
+                || state.run_state() == RunState::NeedsDecision && entries.len() > 1
+        };
+        let (act, edits) = step.write();
+        halted.contains(&state.run_state())
+            && !edits.is_empty()
+            && !(*act == Act::Create && may_exist())
+    })
+}
+
+fn resource(lane: &Lane, subject: &Ref, states: &[&StepState]) -> Option<Ref> {
+    match lane.steps.last().map(|step| states[step.id as usize]) {
+        Some(StepState::Done { result: None, .. }) => None,
+        Some(StepState::Done { result: Some(Target::Existing { reference, .. }), .. })
+        | Some(StepState::Accepted { created: Some(reference), .. }) => Some(reference.clone()),
+        _ => Some(subject.clone()).filter(|it| !it.is_unborn()),
+    }
 }
 
 impl RunSummary {
@@ -210,7 +236,7 @@ fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
     let first =
         |is: fn(&StepState) -> bool| entries.iter().find(|it| is(&it.state)).map(|it| it.at);
     let starts = [
-        ("Re-read the group", Some(run.started_at)),
+        ("Read again", Some(run.started_at)),
         ("Send the request", first(|it| matches!(it, StepState::Sending { .. }))),
         ("Wait for the cloud", first(|it| matches!(it, StepState::Accepted { .. }))),
         (
@@ -247,16 +273,23 @@ fn progress(timeline: &Timeline, wanted: Option<u32>) -> Option<String> {
         Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
         None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
     };
-    let outdated = nodes.iter().filter(|node| node.state == NodeState::Outdated).count();
-    if outdated > 0 {
-        told += &format!("; {outdated} still to update");
+    let others: [(&[NodeState], _); 3] = [
+        (&[NodeState::Outdated], "still to update"),
+        (&[NodeState::Starting], "starting"),
+        (&[NodeState::Draining, NodeState::Stopping, NodeState::Deleting], "going down"),
+    ];
+    for (states, what) in others {
+        match nodes.iter().filter(|node| states.contains(&node.state)).count() {
+            0 => {}
+            count => told += &format!("; {count} {what}"),
+        }
     }
     Some(told + ".")
 }
 
 fn stall(timeline: &Timeline) -> Option<String> {
     let broken = timeline.present().filter(|node| node.state == NodeState::NotReady);
-    broken.into_iter().find_map(|node| {
-        Some(format!("{}: {}", node.name.as_ref().unwrap_or(&node.id), node.message.as_ref()?))
-    })
+    broken
+        .into_iter()
+        .find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
 }

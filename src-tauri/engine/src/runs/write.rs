@@ -1,4 +1,4 @@
-//! One write, from pending to read back.
+//! One write, from pending until the cloud has accepted it.
 //!
 //! The request is journaled before it is sent. A step with no outcome after a restart may have
 //! reached the cloud, so recovery looks for its effect before sending anything again.
@@ -6,10 +6,11 @@
 use super::Origin;
 use crate::{Code, Engine, Error, Result, Topic, clock::backoff, provider, store::Lock};
 use chrono::{TimeDelta, Utc};
-use nodeyard_clouds::{ErrorKind, Progress, Provider, Sent};
+use nodeyard_clouds::{Progress, Provider, Sent};
 use nodeyard_model::{
-    Context, Gate, Proposal, Ref, State, Time, change,
+    Act, Context, Gate, Ref, Time,
     plan::{Step, Target},
+    read_back::ReadBack,
     run::{Attempt, Entry, Question, Run, StepState, UNTOUCHED},
 };
 
@@ -18,26 +19,27 @@ const KEY_LIFE: TimeDelta = TimeDelta::minutes(10);
 /// How often an unanswered write is sent before the user is asked.
 const MOST_UNANSWERED: u32 = 3;
 
-struct Write<'a> {
-    engine: &'a Engine,
-    run: &'a Run,
-    step: &'a Step,
+pub(super) struct Write<'a> {
+    pub engine: &'a Engine,
+    pub run: &'a Run,
+    pub step: &'a Step,
+    pub act: &'a Act,
+    pub provider: &'static dyn Provider,
+    pub reference: Ref,
+    pub id: String,
+    pub saw_busy: bool,
     origin: Origin,
-    provider: &'static dyn Provider,
-    reference: Ref,
-    id: String,
     lock: Option<Lock>,
-    saw_busy: bool,
     unanswered: u32,
     /// When this process began to look for an unanswered write.
     searching_since: Option<Time>,
 }
 
 /// The step's next state, or none to look again in a moment.
-type Next = Result<Option<StepState>>;
+pub(super) type Next = Result<Option<StepState>>;
 
 /// Drives a step until it is over or needs a decision.
-pub async fn carry_out(
+pub(super) async fn carry_out(
     engine: &Engine,
     run: &Run,
     step: &Step,
@@ -48,27 +50,25 @@ pub async fn carry_out(
         result => engine.store.run(run.id)?.resolve(result).map(|(it, id)| (it.clone(), id.into())),
     };
     let Some((reference, id)) = target else {
-        let failed = StepState::Failed { error: "An earlier step left nothing to act on.".into() };
+        let failed = failed("An earlier step left nothing to act on.".into());
         engine.store.advance(run.id, step.id, failed.clone())?;
         return Ok(failed);
     };
-    let provider = provider(reference.provider())?;
-    let (lock, saw_busy, unanswered, searching_since) = (None, false, 0, None);
-    Write {
+    let write = Write {
         engine,
         run,
         step,
-        origin,
-        provider,
+        act: step.write().0,
+        provider: provider(reference.provider())?,
         reference,
         id,
-        lock,
-        saw_busy,
-        unanswered,
-        searching_since,
-    }
-    .drive()
-    .await
+        saw_busy: false,
+        origin,
+        lock: None,
+        unanswered: 0,
+        searching_since: None,
+    };
+    write.drive().await
 }
 
 impl Write<'_> {
@@ -81,15 +81,7 @@ impl Write<'_> {
             if state.is_over() || matches!(state, StepState::NeedsDecision { .. }) {
                 return Ok(state.clone());
             }
-            let next = match self.next(state, entries.last()).await {
-                Err(error) if error.code == Code::NotFound => {
-                    Ok(Some(failed(format!("The group no longer exists. {error}"))))
-                }
-                Err(error) if error.code == Code::Denied && !state.is_in_flight() => {
-                    Ok(Some(failed(format!("{error} Nothing was sent."))))
-                }
-                next => next,
-            };
+            let next = self.next(state, entries.last()).await;
             if engine.drivers.set_trouble(run, step, next.as_ref().err().cloned()) {
                 engine.store.announce(Topic::Runs);
             }
@@ -111,78 +103,101 @@ impl Write<'_> {
     }
 
     async fn next(&mut self, state: &StepState, entry: Option<&Entry>) -> Next {
+        let unit = self.provider.lock_unit(&self.reference);
         if self.lock.is_none() {
-            let unit = self.provider.lock_unit(&self.reference);
             // Two accounts can reach one group, so the account is no part of the lock's name.
-            let name = unit.as_str().trim_start_matches(unit.account());
-            self.lock = self.engine.store.try_lock(name)?;
+            self.lock = self.engine.store.try_lock(&unit.as_str()[unit.account().len()..])?;
         }
-        let since = entry.map_or(self.run.started_at, |entry| entry.at);
         match state {
-            StepState::Accepted { attempt, operation, ended } => {
-                self.follow(attempt, operation.as_deref(), *ended, since).await
+            StepState::Accepted { .. } => {
+                self.follow(state, entry.map_or(self.run.started_at, |it| it.at)).await
             }
             StepState::Sending { attempt } => self.search(attempt).await,
             _ if !self.review_holds() => Ok(Some(ask(Question::ReviewExpired))),
             _ if self.lock.is_none() => {
-                let unit = self.provider.lock_unit(&self.reference).kind().as_str();
-                Ok(Some(waiting(format!("Another run is changing this {unit}."))))
+                Ok(Some(waiting(format!("Another run is changing this {}.", unit.kind().as_str()))))
             }
-            _ => self.start().await,
+            _ => match self.prepare().await {
+                Ok(Ok((attempt, context))) => self.send_first(attempt, &context).await,
+                Ok(Err(state)) => Ok(Some(*state)),
+                Err(error) if error.code == Code::NotFound && *self.act == Act::Delete => {
+                    Ok(Some(StepState::Done { result: None, unverified: None }))
+                }
+                Err(error) if error.code == Code::NotFound => {
+                    Ok(Some(failed(format!("It no longer exists. {error} Nothing was sent."))))
+                }
+                Err(error) if matches!(error.code, Code::Denied | Code::Invalid) => {
+                    Ok(Some(failed(format!("{error} Nothing was sent."))))
+                }
+                Err(error) => Err(error),
+            },
         }
     }
 
-    /// Re-reads, rebases, journals and sends.
-    async fn start(&mut self) -> Next {
+    /// Re-reads and rebases. Gives the attempt to make, or the state to take instead.
+    async fn prepare(&self) -> Result<std::result::Result<(Attempt, Context), Box<StepState>>> {
         let (engine, reference) = (self.engine, &self.reference);
+        let instead = |state: StepState| Ok(Err(state.into()));
+        engine.check_secrets(self.step.write().1).await?;
         let mut context = engine.read_context(reference).await?;
         if let Some(state) = self.held_by_gate(&context) {
-            return Ok(Some(state));
+            return instead(state);
         }
-        let connection = engine.connection(reference.account()).await?;
-        let earlier = connection.session(reference.provider()).operations(reference).await.ok();
-
-        // Read once more, last of all: without an etag, the shorter this gap, the safer the write.
-        let latest = engine.read(reference).await?;
-        context =
-            Context { resource: latest.resource, nodes: latest.nodes.or(context.nodes), ..context };
+        let earlier = if *self.act == Act::Create {
+            Some(context.neighbours.iter().map(|it| it.id.clone()).collect())
+        } else {
+            let connection = engine.connection(reference.account()).await?;
+            let earlier = connection.session(reference.provider()).operations(reference).await.ok();
+            // Read once more, last of all: without an etag, the shorter this gap, the safer the write.
+            let Context { resource, nodes, secrets, .. } = engine.read(reference).await?;
+            context = Context { resource, secrets, nodes: nodes.or(context.nodes), ..context };
+            earlier
+        };
+        engine.recognise(self.provider, &mut context, self.step.write().1).await;
         if let Some(state) = self.held_by_gate(&context) {
-            return Ok(Some(state));
+            return instead(state);
         }
-        let proposal = match self.step.rebase(self.provider, &context, &self.id) {
-            Ok(proposal) if proposal.edits.is_empty() => return Ok(Some(self.done(None))),
-            Ok(proposal) => proposal,
-            Err(question) => return Ok(Some(ask(question))),
+        let request = match self.step.rebase(self.provider, &context, &self.id) {
+            Ok(proposal) if proposal.does_nothing() => {
+                return instead(self.done(Some(&context), None));
+            }
+            Ok(proposal) => self.provider.request(&proposal),
+            Err(question) => return instead(ask(question)),
         };
         if !self.may_write()? {
-            let account = reference.account();
-            return Ok(Some(failed(format!("{account} is set to read-only. Nothing was sent."))));
+            return instead(failed(format!(
+                "{} is set to read-only. Nothing was sent.",
+                reference.account()
+            )));
         }
         if !self.review_holds() {
-            return Ok(Some(ask(Question::ReviewExpired)));
+            return instead(ask(Question::ReviewExpired));
         }
-
+        // Whatever is missing must show now, while it is certain that nothing has left.
+        engine.fill(&request, &context).await?;
         self.record_nodes(&context)?;
-        let attempt = Attempt {
-            request: self.provider.request(&proposal),
-            at: Utc::now(),
-            key: self.provider.honours_keys().then(|| uuid::Uuid::new_v4().to_string()),
-            earlier,
-        };
-        let sending = StepState::Sending { attempt: attempt.clone() };
-        if !engine.store.advance(self.run.id, self.step.id, sending)? {
+        let key = self.provider.honours_keys().then(|| uuid::Uuid::new_v4().to_string());
+        Ok(Ok((Attempt { request, at: Utc::now(), key, earlier }, context)))
+    }
+
+    async fn send_first(&mut self, attempt: Attempt, context: &Context) -> Next {
+        let advance = |state| self.engine.store.advance(self.run.id, self.step.id, state);
+        if !advance(StepState::Sending { attempt: attempt.clone() })? {
             return Ok(None);
         }
-        self.searching_since = None;
-        match self.send(&attempt).await {
-            Sent::Accepted { operation } => {
-                Ok(Some(StepState::Accepted { attempt, operation, ended: false }))
+        match self.send(&attempt, context).await {
+            Sent::Accepted { operation, created } => {
+                Ok(Some(StepState::Accepted { attempt, operation, created, ended: false }))
             }
             Sent::Refused(error) => {
                 Ok(Some(failed(format!("The cloud refused it, and changed nothing. {error}"))))
             }
             Sent::NotNow(error) => {
-                engine.store.advance(self.run.id, self.step.id, waiting(error.message.clone()))?;
+                self.engine.store.advance(
+                    self.run.id,
+                    self.step.id,
+                    waiting(error.message.clone()),
+                )?;
                 Err(error.into())
             }
             Sent::Unknown(error) => Err(error.into()),
@@ -192,15 +207,31 @@ impl Write<'_> {
     /// Looks for a write that was sent and never answered.
     async fn search(&mut self, attempt: &Attempt) -> Next {
         let since = *self.searching_since.get_or_insert_with(Utc::now);
-        let progress = self.check(attempt, None).await?;
-        let context = self.engine.read_context(&self.reference).await?;
-        self.record_nodes(&context)?;
-        let accepted =
-            |operation| StepState::Accepted { attempt: attempt.clone(), operation, ended: false };
-        if self.reads_as_asked(&context) || matches!(progress, Progress::Failed(_)) {
-            return Ok(Some(accepted(None)));
+        let accepted = |operation, created| {
+            Ok(Some(StepState::Accepted {
+                attempt: attempt.clone(),
+                operation,
+                created,
+                ended: false,
+            }))
+        };
+        let progress = self.check(&self.reference, attempt, None).await?;
+        let context = self.look(self.engine.read_context(&self.reference).await).await?;
+        // Following it will tell what a missing resource means.
+        let Some(context) = context else { return accepted(None, None) };
+        let landed = match (self.act, &progress) {
+            (_, Progress::Failed(_)) => true,
+            (Act::Create, _) => !self.candidates(attempt, &context.neighbours)?.is_empty(),
+            _ => match self.step.read_back(self.provider, Some(&context)) {
+                ReadBack::AsAsked { .. } => true,
+                ReadBack::Differs(_) => false,
+                ReadBack::Untold => progress != Progress::NoTrace,
+            },
+        };
+        if landed {
+            return accepted(None, None);
         }
-        let gate = self.provider.gate(&context);
+        let gate = self.provider.gate(&context, self.act);
         if progress == Progress::Running || matches!(gate, Gate::Wait(_)) || self.lock.is_none() {
             self.searching_since = None;
             return Ok(None);
@@ -209,7 +240,7 @@ impl Write<'_> {
         // Absence proves nothing, so the only write ever repeated is the very same one, and only
         // while it is still exactly what was reviewed.
         let rebased = self.step.rebase(self.provider, &context, &self.id);
-        let repeatable = progress == Progress::NoTrace
+        let unchanged = progress == Progress::NoTrace
             && gate == Gate::Open
             && self.unanswered < MOST_UNANSWERED
             && self.review_holds()
@@ -217,15 +248,13 @@ impl Write<'_> {
             && rebased.is_ok_and(|it| self.provider.request(&it) == attempt.request);
         let has_key = attempt.key.is_some() && (Utc::now() - attempt.at).abs() < KEY_LIFE;
         let watched = self.engine.clock.has_passed(self.provider.pace().first_delay * 2, since);
-        // An update sets absolute values, so once it has had time to show, it needs no key.
-        if !repeatable || !has_key && !watched {
-            return Ok(
-                watched.then(|| ask(Question::OutcomeUnknown { attempt: attempt.clone().into() }))
-            );
+        // A write that names its end state does no harm twice, once it has had time to show.
+        let absolute = matches!(self.act, Act::Update | Act::Delete) && !attempt.request.relative;
+        if !(unchanged && (has_key || absolute && watched)) {
+            return Ok(watched.then(|| ask(Question::OutcomeUnknown)));
         }
-        self.searching_since = None;
-        match self.send(attempt).await {
-            Sent::Accepted { operation } => Ok(Some(accepted(operation))),
+        match self.send(attempt, &context).await {
+            Sent::Accepted { operation, created } => accepted(operation, created),
             // Whatever became of this try, the first one is still unaccounted for.
             Sent::NotNow(error) | Sent::Unknown(error) => Err(error.into()),
             Sent::Refused(error) => {
@@ -235,80 +264,35 @@ impl Write<'_> {
         }
     }
 
-    /// Waits for the cloud to finish, then for the resource to read as asked.
-    async fn follow(
-        &mut self,
-        attempt: &Attempt,
-        operation: Option<&str>,
-        ended: bool,
-        since: Time,
-    ) -> Next {
-        // The operation first, so that the reading which follows it shows its result.
-        let progress = self.check(attempt, operation).await?;
-        let context = self.engine.read_with_nodes(&self.reference).await?;
-        self.record_nodes(&context)?;
-        let resource = &context.resource;
-        let busy = resource.state == State::Changing;
-        self.saw_busy |= busy;
-        let waited = self.engine.clock.has_passed(self.provider.pace().first_delay, since);
-
-        match progress {
-            Progress::Failed(why) => {
-                return Ok(Some(failed(format!("The cloud's operation failed. {why}"))));
-            }
-            Progress::Running => return Ok(None),
-            Progress::NoTrace if busy || !(ended || self.saw_busy || waited) => return Ok(None),
-            Progress::NoTrace | Progress::Ended => {}
-        }
-        if !ended {
-            let (attempt, operation) = (attempt.clone(), operation.map(Into::into));
-            return Ok(Some(StepState::Accepted { attempt, operation, ended: true }));
-        }
-
-        let status = &resource.status;
-        Ok(match (self.reads_as_asked(&context), resource.state) {
-            (_, State::Failed) => Some(failed(format!("The group is now in the state {status}."))),
-            // Once the write's own operation is over, a busy group is someone else's work.
-            (true, State::Changing) => operation.map(|_| self.done(None)),
-            (true, State::Unknown) => waited.then(|| {
-                self.done(Some(format!(
-                    "Not verified: the values are as asked, but the status {status} is unknown."
-                )))
-            }),
-            (true, _) => Some(self.done(None)),
-            (false, _) => (waited && !busy).then(|| failed(self.mismatch(&context))),
-        })
-    }
-
-    async fn send(&mut self, attempt: &Attempt) -> Sent {
-        let reference = &self.reference;
-        let sent = match self.engine.connection(reference.account()).await {
-            Ok(connection) => {
-                connection.session(reference.provider()).send(reference, attempt).await
-            }
+    async fn send(&mut self, attempt: &Attempt, context: &Context) -> Sent {
+        let (engine, reference) = (self.engine, &self.reference);
+        let ready = async {
+            Ok::<_, Error>((
+                engine.connection(reference.account()).await?,
+                engine.fill(&attempt.request, context).await?,
+            ))
+        };
+        let (connection, filled) = match ready.await {
+            Ok(ready) => ready,
             Err(error) => {
-                Sent::NotNow(nodeyard_clouds::Error::new(ErrorKind::SignedOut, error.message))
+                return Sent::NotNow(nodeyard_clouds::Error::new(
+                    nodeyard_clouds::ErrorKind::SignedOut,
+                    error.message,
+                ));
             }
         };
+        let attempt = Attempt { request: filled.request.clone(), ..attempt.clone() };
+        let mut sent = connection.session(reference.provider()).send(reference, &attempt).await;
+        if let Sent::Refused(error) | Sent::NotNow(error) | Sent::Unknown(error) = &mut sent {
+            error.message = filled.redact(&error.message);
+        }
         self.unanswered += u32::from(matches!(sent, Sent::Unknown(_)));
-        self.saw_busy = false;
+        (self.saw_busy, self.searching_since) = (false, None);
         sent
     }
 
-    async fn check(&self, attempt: &Attempt, operation: Option<&str>) -> Result<Progress> {
-        let reference = &self.reference;
-        let connection = self.engine.connection(reference.account()).await?;
-        match connection.session(reference.provider()).check(reference, attempt, operation).await {
-            // An operation can expire or be off limits. The resource itself still tells.
-            Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Denied) => {
-                Ok(Progress::NoTrace)
-            }
-            progress => progress.map_err(Error::from),
-        }
-    }
-
     fn held_by_gate(&self, context: &Context) -> Option<StepState> {
-        match self.provider.gate(context) {
+        match self.provider.gate(context, self.act) {
             Gate::Open => None,
             Gate::Wait(why) => Some(waiting(why)),
             Gate::Closed(why) => Some(failed(format!("{why} Nothing was sent."))),
@@ -325,45 +309,16 @@ impl Write<'_> {
     fn may_write(&self) -> Result<bool> {
         Ok(!self.engine.store.account(self.reference.account())?.settings.read_only)
     }
-
-    fn reads_as_asked(&self, context: &Context) -> bool {
-        let resource = &context.resource;
-        resource.id == self.id
-            && self.step.edits().iter().all(|edit| edit.holds_in(&resource.values))
-    }
-
-    fn mismatch(&self, context: &Context) -> String {
-        let asked = Proposal::new(self.provider, context, self.step.edits());
-        let missing = change::describe(asked.fields, &context.resource.values, &asked.after);
-        let missing: Vec<_> = missing.iter().map(change::Change::summary).collect();
-        format!(
-            "The cloud finished, but the group does not read as asked. Not made: {}.",
-            missing.join("; ")
-        )
-    }
-
-    fn record_nodes(&self, context: &Context) -> Result<()> {
-        let Some(nodes) = &context.nodes else { return Ok(()) };
-        let store = &self.engine.store;
-        let mut timeline = store.timeline(self.run.id, &self.reference)?;
-        timeline.record(nodes.at, &nodes.value);
-        store.save_timeline(self.run.id, &self.reference, &timeline)
-    }
-
-    fn done(&self, unverified: Option<String>) -> StepState {
-        let result = Target::Existing { reference: self.reference.clone(), id: self.id.clone() };
-        StepState::Done { result: Some(result), unverified }
-    }
 }
 
 fn waiting(why: String) -> StepState {
     StepState::Pending { waiting: Some(why) }
 }
 
-fn failed(error: String) -> StepState {
+pub(super) fn failed(error: String) -> StepState {
     StepState::Failed { error }
 }
 
-fn ask(question: Question) -> StepState {
+pub(super) fn ask(question: Question) -> StepState {
     StepState::NeedsDecision { question }
 }

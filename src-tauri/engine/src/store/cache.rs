@@ -2,7 +2,8 @@
 
 use super::{Columns, Json, Micros, Store, all, first};
 use crate::{Result, Topic};
-use nodeyard_model::{Aged, Choice, Context, Ref, ScopeRef, Time, row::Row};
+use chrono::Utc;
+use nodeyard_model::{Aged, Choice, Context, Kind, Reach, Ref, Resource, ScopeRef, Time, row::Row};
 use rusqlite::{Connection, params};
 use std::collections::HashMap;
 
@@ -14,6 +15,7 @@ pub struct Cached {
     pub row: Option<Row>,
     pub read_at: Time,
     pub missed: bool,
+    pub has_nodes: bool,
     pub nodes_at: Option<Time>,
 }
 
@@ -30,7 +32,7 @@ impl Cached {
 
 impl Store {
     pub fn written_since(&self, revision: i64) -> Result<Vec<Cached>> {
-        let sql = "SELECT ref, revision, row, read_at, missed, nodes_at FROM resources WHERE revision > ?";
+        let sql = "SELECT ref, revision, row, read_at, missed, has_nodes, nodes_at FROM resources WHERE revision > ?";
         all(&self.cache.lock(), sql, [revision], |row| {
             Ok(Cached {
                 reference: row.get::<_, String>("ref")?.into(),
@@ -38,6 +40,7 @@ impl Store {
                 row: row.json_or_null("row")?,
                 read_at: row.time("read_at")?,
                 missed: row.get("missed")?,
+                has_nodes: row.get::<_, Option<_>>("has_nodes")?.unwrap_or_default(),
                 nodes_at: row.time_or_null("nodes_at")?,
             })
         })
@@ -53,31 +56,65 @@ impl Store {
         Ok(all(&self.cache.lock(), sql, [], read)?.into_iter().collect())
     }
 
-    /// All that is cached about a resource.
-    pub fn context(&self, reference: &Ref) -> Result<Option<Context>> {
+    /// All that is cached about a resource, which may be unborn.
+    pub fn context(&self, reference: &Ref, reach: Reach) -> Result<Option<Context>> {
         let db = self.cache.lock();
-        let Some(mut context) = alone(&db, reference)? else { return Ok(None) };
+        let context = match reference.is_unborn() {
+            true => Some(Context::of(Resource::unborn(reference.clone()), Utc::now())),
+            false => alone(&db, reference)?,
+        };
+        let Some(mut context) = context else { return Ok(None) };
         if let Some(cluster) = &context.resource.cluster {
             context.cluster =
                 alone(&db, cluster)?.map(|it| Aged { value: it.resource, at: it.read_at });
         }
-        let sql = "SELECT * FROM lookups WHERE scope = ?";
-        context.lookups.extend(all(&db, sql, [reference.scope().as_str()], |row| {
-            Ok((row.get("name")?, Aged { value: row.json("choices")?, at: row.time("at")? }))
-        })?);
+        let place = place(&context.resource);
+        context.lookups.extend(all(
+            &db,
+            "SELECT * FROM lookups WHERE place = ?",
+            [&place],
+            |row| Ok((row.get("name")?, Aged { value: row.json("choices")?, at: row.time("at")? })),
+        )?);
+        let within = match reach {
+            Reach::Nothing => return Ok(Some(context)),
+            Reach::Cluster => ("cluster", place),
+            Reach::Scope => ("scope", reference.scope().as_str().into()),
+        };
+        let sql = format!(
+            "SELECT resource FROM resources WHERE {} = ? AND ref != ? AND digest NOT NULL",
+            within.0
+        );
+        context.neighbours =
+            all(&db, &sql, [&within.1, reference.as_str()], |row| row.json("resource"))?;
+        context.neighbours.retain(|it: &Resource| it.reference.kind() == Kind::Group);
         Ok(Some(context))
     }
 
     pub fn save_lookup(
         &self,
-        scope: &ScopeRef,
+        resource: &Resource,
         name: &str,
-        found: Aged<Vec<Choice>>,
+        found: &Aged<Vec<Choice>>,
     ) -> Result<()> {
-        let values = params![scope.as_str(), name, Json(found.value), Micros(found.at)];
+        let values = params![place(resource), name, Json(&found.value), Micros(found.at)];
         self.cache.lock().execute("REPLACE INTO lookups VALUES (?, ?, ?, ?)", values)?;
         self.announce(Topic::Fleet);
         Ok(())
+    }
+
+    /// Has the scope's lookups fetched again on their next use. Until then they still serve.
+    pub fn age_lookups(&self, scope: &ScopeRef) -> Result<()> {
+        self.cache.lock().execute("UPDATE lookups SET at = 0 WHERE place = ?", [scope.as_str()])?;
+        Ok(())
+    }
+}
+
+/// The cluster that a resource is or is in, or else its scope.
+fn place(resource: &Resource) -> String {
+    match (&resource.cluster, resource.reference.kind()) {
+        (Some(cluster), _) => cluster.to_string(),
+        (None, Kind::Cluster) => resource.reference.to_string(),
+        (None, _) => resource.reference.scope().as_str().into(),
     }
 }
 

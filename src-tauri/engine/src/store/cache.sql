@@ -22,17 +22,21 @@ CREATE TABLE resources (
     nodes_at INTEGER,
     -- The rest is null once the resource is gone. Small columns come first, to be read cheaply.
     digest INTEGER,
+    cluster TEXT,
+    has_nodes INTEGER,
     row TEXT,
     nodes TEXT,
     resource TEXT
 ) STRICT;
 CREATE INDEX resources_by_scope ON resources (scope, ref, digest, read_at, missed);
+CREATE INDEX resources_by_cluster ON resources (cluster);
 CREATE INDEX resources_by_revision ON resources (revision);
 
 CREATE TABLE lookups (
-    scope TEXT NOT NULL,
+    -- A cluster, or a scope for the resources that are in none.
+    place TEXT NOT NULL,
     name TEXT NOT NULL,
     choices TEXT NOT NULL,
     at INTEGER NOT NULL,
-    PRIMARY KEY (scope, name)
+    PRIMARY KEY (place, name)
 ) STRICT;

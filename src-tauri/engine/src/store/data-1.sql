@@ -4,7 +4,13 @@ INSERT INTO settings VALUES ('vault', lower(hex(randomblob(8))));
 
 CREATE TABLE accounts (name TEXT PRIMARY KEY, account TEXT NOT NULL, sealed BLOB) STRICT;
 
+-- A preset is a draft too.
 CREATE TABLE drafts (ref TEXT PRIMARY KEY, draft TEXT NOT NULL, saved_at INTEGER NOT NULL) STRICT;
+
+-- Sensitive values that drafts and runs hold stand-ins for.
+CREATE TABLE secrets (stand_in TEXT PRIMARY KEY, sealed BLOB NOT NULL, kept_at INTEGER NOT NULL) STRICT;
+
+CREATE TABLE nicknames (ref TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
 
 -- `before` and `after` hold the values of the fields that changed.
 CREATE TABLE history (
@@ -21,6 +27,7 @@ CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     plan TEXT NOT NULL,
     reason TEXT,
+    timeout_minutes INTEGER,
     started_at INTEGER NOT NULL,
     open_steps INTEGER NOT NULL
 ) STRICT;

@@ -8,27 +8,32 @@ use rusqlite::params;
 
 impl Store {
     pub fn draft(&self, reference: &Ref) -> Result<Option<Aged<Draft>>> {
-        first(
-            &self.data.lock(),
-            "SELECT * FROM drafts WHERE ref = ?",
-            [reference.as_str()],
-            |row| Ok(Aged { value: row.json("draft")?, at: row.time("saved_at")? }),
-        )
+        first(&self.data.lock(), "SELECT * FROM drafts WHERE ref = ?", [reference.as_str()], aged)
     }
 
     pub fn drafted(&self) -> Result<Vec<Ref>> {
         all(&self.data.lock(), "SELECT ref FROM drafts", [], |row| row.get(0).map(String::into))
     }
 
-    /// A draft with no edits is removed.
+    /// The drafts of new resources and the presets, most recently saved first.
+    pub fn unborn_drafts(&self) -> Result<Vec<Aged<Draft>>> {
+        let sql = "SELECT * FROM drafts WHERE draft ->> 'base' IS NULL ORDER BY saved_at DESC";
+        all(&self.data.lock(), sql, [], aged)
+    }
+
+    pub fn delete_draft(&self, subject: &Ref) -> Result<()> {
+        self.data.lock().execute("DELETE FROM drafts WHERE ref = ?", [subject.as_str()])?;
+        self.announce(Topic::Fleet);
+        Ok(())
+    }
+
+    /// An existing resource's draft with no edits is removed.
     pub fn save_draft(&self, draft: &Draft) -> Result<()> {
-        let (db, subject) = (self.data.lock(), draft.subject.as_str());
-        if draft.edits.is_empty() {
-            db.execute("DELETE FROM drafts WHERE ref = ?", [subject])?;
-        } else {
-            let values = params![subject, Json(draft), Micros(Utc::now())];
-            db.execute("REPLACE INTO drafts VALUES (?, ?, ?)", values)?;
+        if draft.edits.is_empty() && draft.base.is_some() {
+            return self.delete_draft(&draft.subject);
         }
+        let values = params![draft.subject.as_str(), Json(draft), Micros(Utc::now())];
+        self.data.lock().execute("REPLACE INTO drafts VALUES (?, ?, ?)", values)?;
         self.announce(Topic::Fleet);
         Ok(())
     }
@@ -40,4 +45,8 @@ impl Store {
         self.announce(Topic::Fleet);
         Ok(())
     }
+}
+
+fn aged(row: &rusqlite::Row) -> rusqlite::Result<Aged<Draft>> {
+    Ok(Aged { value: row.json("draft")?, at: row.time("saved_at")? })
 }

@@ -16,18 +16,22 @@ use rusqlite::{Connection, params};
 
 impl Store {
     /// The new run comes already owned, so that no other process can take it for an orphan.
-    pub fn create_run(&self, plan: &Plan, reason: Option<&str>) -> Result<(RunId, Lock)> {
+    pub fn create_run(
+        &self,
+        plan: &Plan,
+        reason: Option<&str>,
+        timeout: Option<u32>,
+    ) -> Result<(RunId, Lock)> {
         let mut db = self.data.lock();
         let transaction = db.transaction()?;
         let id = transaction.query_row(
-            "INSERT INTO runs (plan, reason, started_at, open_steps) VALUES (?, ?, ?, ?) RETURNING id",
-            params![Json(plan), reason, Micros(Utc::now()), plan.steps().count() as u32],
+            "INSERT INTO runs (plan, reason, timeout_minutes, started_at, open_steps)
+             VALUES (?, ?, ?, ?, ?) RETURNING id",
+            params![Json(plan), reason, timeout, Micros(Utc::now()), plan.steps().count() as u32],
             |row| row.get(0),
         )?;
         for lane in plan.lanes() {
-            let subject = plan.subjects[lane.subject as usize].reference.as_str();
-            let sql = "INSERT OR IGNORE INTO run_subjects (run, ref) VALUES (?, ?)";
-            transaction.execute(sql, params![id, subject])?;
+            add_subject(&transaction, id, &plan.subjects[lane.subject as usize].reference)?;
         }
         let ownership = self.lock(&ownership(id))?;
         transaction.commit()?;
@@ -71,6 +75,7 @@ impl Store {
                 id: row.get("id")?,
                 plan: row.json("plan")?,
                 reason: row.get("reason")?,
+                timeout: row.get("timeout_minutes")?,
                 started_at: row.time("started_at")?,
                 journal: vec![],
             })
@@ -90,7 +95,7 @@ impl Store {
 
     /// Whether the step took the new state.
     pub fn advance(&self, run: RunId, step: StepId, state: StepState) -> Result<bool> {
-        Ok(self.advance_each(run, [step], |_| Some(state.clone()))? == 1)
+        Ok(self.advance_each(run, [step], |_, _| Some(state.clone()))? == 1)
     }
 
     /// Moves each step that is not over to the state that `next` gives for its current one, all at
@@ -99,14 +104,15 @@ impl Store {
         &self,
         run: RunId,
         steps: impl IntoIterator<Item = StepId>,
-        next: impl Fn(&StepState) -> Option<StepState>,
+        next: impl Fn(StepId, &StepState) -> Option<StepState>,
     ) -> Result<usize> {
         let mut db = self.data.lock();
         let transaction = db.transaction()?;
         let mut moved = 0;
         for step in steps {
             let current = state(&transaction, run, step)?;
-            let Some(state) = next(&current).filter(|it| !current.is_over() && *it != current)
+            let Some(state) =
+                next(step, &current).filter(|it| !current.is_over() && *it != current)
             else {
                 continue;
             };
@@ -127,6 +133,11 @@ impl Store {
         Ok(moved)
     }
 
+    /// Makes a run show among those of the resource that it created.
+    pub fn add_subject(&self, run: RunId, subject: &Ref) -> Result<()> {
+        add_subject(&self.data.lock(), run, subject)
+    }
+
     pub fn timeline(&self, run: RunId, subject: &Ref) -> Result<Timeline> {
         let sql = "SELECT timeline FROM run_subjects WHERE run = ? AND ref = ?";
         let read = |row: &rusqlite::Row| row.json_or_null("timeline");
@@ -140,6 +151,14 @@ impl Store {
         self.announce(Topic::Runs);
         Ok(())
     }
+}
+
+fn add_subject(db: &Connection, run: RunId, subject: &Ref) -> Result<()> {
+    db.execute(
+        "INSERT OR IGNORE INTO run_subjects (run, ref) VALUES (?, ?)",
+        params![run, subject.as_str()],
+    )?;
+    Ok(())
 }
 
 fn ownership(run: RunId) -> String {

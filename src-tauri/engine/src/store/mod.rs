@@ -10,8 +10,10 @@ mod files;
 mod history;
 mod journal;
 mod locks;
+mod nicknames;
 mod observe;
 mod scopes;
+mod secrets;
 
 pub use cache::Cached;
 pub use history::{Happened, Record};

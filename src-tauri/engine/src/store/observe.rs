@@ -144,7 +144,7 @@ impl Writer<'_> {
         if !self.is_older_than(stored.nodes.map(|nodes| nodes.at)) {
             let row = Row::of(&stored.resource, Some(nodes));
             self.db.execute(
-                "UPDATE resources SET revision = ?, nodes = ?, nodes_at = ?, row = ? WHERE ref = ?",
+                "UPDATE resources SET revision = ?, has_nodes = 1, nodes = ?, nodes_at = ?, row = ? WHERE ref = ?",
                 params![
                     self.revision,
                     Json(nodes),
@@ -187,12 +187,13 @@ impl Writer<'_> {
         // Nodes that were read before the group changed its state or scale no longer describe it.
         let kept = stored.as_ref().and_then(|it| {
             let (old, new) = (&it.resource, &resource);
-            let same = old.state == new.state && old.value(id::SCALE) == new.value(id::SCALE);
+            let same = (old.state, old.size) == (new.state, new.size)
+                && old.value(id::SCALE) == new.value(id::SCALE);
             it.nodes.as_ref().filter(|_| same && reading.nodes.is_none())
         });
         let nodes = reading.nodes.as_deref().or(kept.map(|nodes| nodes.value.as_slice()));
         self.db
-            .prepare_cached("REPLACE INTO resources VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?)")?
+            .prepare_cached("REPLACE INTO resources VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?)")?
             .execute(params![
                 reference.as_str(),
                 self.scope.as_str(),
@@ -200,6 +201,8 @@ impl Writer<'_> {
                 Micros(self.began),
                 kept.map(|nodes| Micros(nodes.at)),
                 digest,
+                resource.cluster.as_ref().map(Ref::as_str),
+                nodes.is_some(),
                 Json(Row::of(&resource, nodes)),
                 nodes.map(Json),
                 Json(&resource),

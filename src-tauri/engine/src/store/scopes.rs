@@ -76,7 +76,7 @@ impl Store {
         self.write_scopes(|db| {
             let forget = format!(
                 "UPDATE resources SET revision = (SELECT max(revision) + 1 FROM resources),
-                    digest = NULL, row = NULL, nodes = NULL, nodes_at = NULL, resource = NULL
+                    digest = NULL, cluster = NULL, has_nodes = NULL, row = NULL, nodes = NULL, nodes_at = NULL, resource = NULL
                  WHERE scope IN (SELECT scope FROM scopes WHERE {DROPPED})"
             );
             db.execute(&forget, params![account, Json(chosen)])?;

@@ -4,7 +4,7 @@ use super::READS_AT_ONCE;
 use crate::{Engine, Result, Topic};
 use chrono::Utc;
 use futures::{StreamExt, stream};
-use nodeyard_model::{Aged, Ref, ScopeRef, State, Time};
+use nodeyard_model::{Aged, Reach, Ref, ScopeRef, State, Time};
 use parking_lot::Mutex;
 use std::{
     collections::{HashMap, HashSet},
@@ -109,7 +109,7 @@ impl Engine {
 
     /// Returns the cause if it fails.
     async fn refresh_nodes(&self, group: &Ref) -> Option<String> {
-        let read = async { self.read_nodes(&self.cached_context(group)?.resource).await };
+        let read = async { self.read_nodes(&self.cached(group, Reach::Nothing)?.resource).await };
         let cause = read.await.err().map(|error| error.message);
         let mut failures = self.loops.attention.failures.lock();
         if let Some(cause) = &cause {

@@ -65,7 +65,7 @@ behaviours! {
 
     async fn a_refused_sign_in_is_not_retried_and_keeps_drafts_and_runs(world) {
         let drafted = &world.elsewhere.reference;
-        world.engine.edit(drafted, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).unwrap();
+        world.engine.edit(drafted, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).await.unwrap();
         world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
         let run = world.begin(&world.fixed, &[set("labels", "a=b")]).await;
         world.until_accepted(run).await;
@@ -89,10 +89,10 @@ behaviours! {
     }
 
     async fn a_sensitive_value_is_never_stored_and_can_be_revealed(world) {
-        let (field, plant) = world.profile.sensitive;
+        let (field, key, plant) = world.profile.sensitive;
         world.cloud.to(&world.fixed, "patch", plant()).await;
         world.sync().await;
-        assert_mentions(world.engine.reveal(&world.fixed.reference, field).await, SECRET);
+        assert_mentions(world.engine.reveal(&world.fixed.reference, field, key, false).await, SECRET);
         world.apply(&world.fixed, &[set("labels", "planted=findable-marker")]).await;
 
         let files = fs::read_dir(world.data_dir()).unwrap().filter_map(|file| fs::read(file.unwrap().path()).ok());

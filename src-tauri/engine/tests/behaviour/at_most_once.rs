@@ -47,7 +47,7 @@ behaviours! {
         world.fault_update("before", json!({"kind": "drop", "times": 100})).await;
         let run = world.apply(&world.fixed, &label()).await;
 
-        assert!(matches!(question(&run), Question::OutcomeUnknown { .. }));
+        assert!(matches!(question(&run), Question::OutcomeUnknown));
         assert!(run.summary.sent);
         assert_eq!(world.cloud.writes().await.len(), 3);
 
@@ -91,7 +91,7 @@ behaviours! {
         until("the write is held", async || world.cloud.writes().await.pop()).await;
         world.label_elsewhere(&world.fixed, "theirs", "2").await;
 
-        assert!(matches!(question(&world.resume(run).await), Question::OutcomeUnknown { .. }));
+        assert!(matches!(question(&world.resume(run).await), Question::OutcomeUnknown));
         assert_eq!(world.cloud.writes().await.len(), 1);
         assert_eq!(world.label_in_cloud(&world.fixed, "theirs").await, "2");
     }
@@ -101,7 +101,7 @@ behaviours! {
         let run = world.begin(&world.fixed, &[set("taints", "drain=now:NoExecute")]).await;
         until("the write is held", async || world.cloud.writes().await.pop()).await;
 
-        assert!(matches!(question(&world.resume(run).await), Question::OutcomeUnknown { .. }));
+        assert!(matches!(question(&world.resume(run).await), Question::OutcomeUnknown));
         assert_eq!(world.cloud.writes().await.len(), 1);
     }
 

@@ -8,12 +8,12 @@ async fn takes_typed_confirmation(world: &World, wish: Wish) {
     let review = world.review(&world.fixed, &[wish]).await;
     for typed in [None, Some("yes")] {
         assert_eq!(
-            world.engine.apply(&review.id, typed, None).unwrap_err().code,
+            world.engine.apply(&review.id, &typing(typed)).unwrap_err().code,
             Code::NeedsConfirmation
         );
     }
     assert_eq!(world.cloud.writes().await.len(), 0);
-    let run = world.engine.apply(&review.id, Some(&world.fixed.name), None).unwrap().unwrap();
+    let run = world.engine.apply(&review.id, &typing(Some(&world.fixed.name))).unwrap().unwrap();
     assert_ended(&world.finish(run).await, RunState::Done);
 }
 
@@ -43,10 +43,10 @@ behaviours! {
     async fn a_draft_made_offline_survives_a_restart_and_needs_a_fresh_review(world) {
         let group = world.fixed.reference.clone();
         world.go_offline().await;
-        world.engine.edit(&group, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).unwrap();
+        world.engine.edit(&group, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).await.unwrap();
         let offline = world.engine.review(&group).await.unwrap();
         world.go_online().await;
-        assert_eq!(world.engine.apply(&offline.id, None, None).unwrap_err().code, Code::Offline);
+        assert_eq!(world.engine.apply(&offline.id, &Consent::default()).unwrap_err().code, Code::Offline);
 
         world.restart().await;
         world.sync().await;
@@ -57,10 +57,10 @@ behaviours! {
 
     async fn an_invalid_value_is_kept_in_the_draft_and_never_sent(world) {
         let group = &world.fixed.reference;
-        let form = world.engine.edit(group, FormAction::Enter { field: "labels".into(), text: "ключ=b".into() });
+        let form = world.engine.edit(group, FormAction::Enter { field: "labels".into(), text: "ключ=b".into() }).await;
         assert_mentions(form.unwrap().assessment.errors, "ключ");
         let review = world.engine.review(group).await.unwrap();
-        assert_eq!(world.engine.apply(&review.id, None, None).unwrap_err().code, Code::Invalid);
+        assert_eq!(world.engine.apply(&review.id, &Consent::default()).unwrap_err().code, Code::Invalid);
         assert_eq!(world.engine.form(group).unwrap().assessment.changes.len(), 1);
     }
 

@@ -21,11 +21,11 @@ behaviours! {
             let form = world.engine.form(&row.reference).unwrap();
             for shown in form.sections.iter().flat_map(|it| &it.fields).filter(|it| it.locked.is_none()) {
                 let (field, value) = (shown.field.id.into(), shown.value.clone());
-                world.engine.edit(&row.reference, FormAction::Set { field, seen: value.clone(), value }).unwrap();
+                world.engine.edit(&row.reference, FormAction::Set { field, seen: value.clone(), value }).await.unwrap();
             }
             let review = world.engine.review(&row.reference).await.unwrap();
             assert_eq!(review.plan.subjects[0].assessment.errors, []);
-            assert_eq!(world.engine.apply(&review.id, None, None).unwrap(), None, "{}", row.name);
+            assert_eq!(world.engine.apply(&review.id, &Consent::default()).unwrap(), None, "{}", row.name);
         }
         assert_eq!(world.cloud.writes().await, [] as [Value; 0]);
     }
@@ -33,8 +33,8 @@ behaviours! {
     async fn an_edit_that_is_put_back_leaves_no_draft(world) {
         let enter = |text: &str| FormAction::Enter { field: "labels".into(), text: text.into() };
         let group = &world.fixed.reference;
-        assert!(world.engine.edit(group, enter("a=b")).unwrap().saved_at.is_some());
-        assert!(world.engine.edit(group, enter("a-")).unwrap().saved_at.is_none());
+        assert!(world.engine.edit(group, enter("a=b")).await.unwrap().saved_at.is_some());
+        assert!(world.engine.edit(group, enter("a-")).await.unwrap().saved_at.is_none());
     }
 
     async fn a_label_edit_leaves_unknown_fields_odd_values_and_other_labels(world) {

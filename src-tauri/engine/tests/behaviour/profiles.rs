@@ -26,8 +26,8 @@ pub struct Profile {
     /// Values that no form would accept, and fields that no client knows.
     pub oddities: fn() -> Value,
     pub malformed: fn() -> Value,
-    /// A sensitive field, and a patch that puts [`SECRET`] in it.
-    pub sensitive: (&'static str, fn() -> Value),
+    /// A sensitive field, a key of it, and a patch that puts [`SECRET`] in it.
+    pub sensitive: (&'static str, &'static str, fn() -> Value),
 }
 
 pub static YANDEX: Profile = Profile {
@@ -51,7 +51,7 @@ pub static YANDEX: Profile = Profile {
         })
     },
     malformed: || json!({"scalePolicy": {"fixedScale": {"size": "many"}}}),
-    sensitive: ("metadata", || json!({"nodeTemplate": {"metadata": {"token": SECRET}}})),
+    sensitive: ("metadata", "token", || json!({"nodeTemplate": {"metadata": {"token": SECRET}}})),
 };
 
 pub static SELECTEL: Profile = Profile {
@@ -76,5 +76,5 @@ pub static SELECTEL: Profile = Profile {
         })
     },
     malformed: || json!({"nodes": "many"}),
-    sensitive: ("user_data", || json!({"user_data": SECRET_IN_BASE64})),
+    sensitive: ("user_data", "", || json!({"user_data": SECRET_IN_BASE64})),
 };

@@ -69,7 +69,7 @@ behaviours! {
         assert_eq!(world.engine.redraft(run.summary.id).unwrap(), std::slice::from_ref(group));
         assert_ended(&world.engine.run(run.summary.id).unwrap(), RunState::Stopped);
         assert_eq!(world.engine.review(group).await.unwrap().refusal.unwrap().code, Code::Conflict);
-        world.engine.edit(group, FormAction::KeepMine { field: "labels".into(), key: "owner".into() }).unwrap();
+        world.engine.edit(group, FormAction::KeepMine { field: "labels".into(), key: "owner".into() }).await.unwrap();
         let review = world.engine.review(group).await.unwrap();
         assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
         assert_eq!(world.label_in_cloud(&world.fixed, "owner").await, "yours");
@@ -113,7 +113,7 @@ behaviours! {
     async fn a_review_starts_one_run_however_often_it_is_applied(world) {
         let review = world.review(&world.fixed, &[set("labels", "a=b")]).await;
         let run = world.start(&review);
-        assert_eq!(world.engine.apply(&review.id, None, None).unwrap_err().code, Code::Conflict);
+        assert_eq!(world.engine.apply(&review.id, &Consent::default()).unwrap_err().code, Code::Conflict);
         world.finish(run).await;
         assert_eq!(world.cloud.writes().await.len(), 1);
     }
@@ -164,7 +164,7 @@ behaviours! {
 
     async fn the_scale_mode_switches_where_the_cloud_allows_and_is_refused_elsewhere(world) {
         let review = world.review(&world.auto, &[set("scale", "9")]).await;
-        let fields = nodeyard_engine::fields(world.profile.provider).unwrap();
+        let fields = nodeyard_engine::fields(world.profile.provider, nodeyard_model::Kind::Group).unwrap();
         if fields.iter().any(|it| it.kind == nodeyard_model::FieldKind::Scale { switchable: true }) {
             assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
             assert_eq!(world.row(&world.auto).scale, Some(Scale::Fixed { size: 9 }));

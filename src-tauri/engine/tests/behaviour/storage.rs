@@ -23,6 +23,7 @@ async fn a_broken_cache_is_rebuilt_and_nothing_else_is_lost() {
     world
         .engine
         .edit(group, FormAction::Enter { field: "labels".into(), text: "c=d".into() })
+        .await
         .unwrap();
     let history = world.engine.history(group).unwrap().len();
     let copy = closed_copy(&world).await;

@@ -78,7 +78,7 @@ behaviours! {
         assert_eq!((row.state, row.status.as_str()), (State::Unknown, "HIBERNATING"));
 
         let review = world.review(&world.fixed, &[set("labels", "a=b")]).await;
-        assert_mentions(world.engine.apply(&review.id, None, None).unwrap_err(), "HIBERNATING");
+        assert_mentions(world.engine.apply(&review.id, &Consent::default()).unwrap_err(), "HIBERNATING");
     }
 
     async fn a_count_is_the_clouds_or_unknown(world) {
@@ -106,7 +106,7 @@ behaviours! {
         world.engine.change_account(world.profile.account, settings).unwrap();
         world.sync().await;
 
-        assert_eq!(world.engine.find_group_to_change(&world.fixed.name).unwrap_err().code, Code::Conflict);
-        assert_eq!(world.engine.find_group_to_change(&world.fixed.id).unwrap(), world.fixed.reference);
+        assert_eq!(world.engine.find_to_change(nodeyard_model::Kind::Group, &world.fixed.name).unwrap_err().code, Code::Conflict);
+        assert_eq!(world.engine.find_to_change(nodeyard_model::Kind::Group, &world.fixed.id).unwrap(), world.fixed.reference);
     }
 }

@@ -18,6 +18,8 @@ use serde_json::{Value, json};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use tempfile::TempDir;
 
+pub use nodeyard_engine::review::Consent;
+
 const TEMPO: f64 = 50.0;
 const SPEED: f64 = 5000.0;
 
@@ -55,6 +57,10 @@ pub async fn until<T>(what: &str, mut condition: impl AsyncFnMut() -> Option<T>)
 
 pub fn set(id: &str, text: &str) -> Wish {
     Wish::Field { id: id.into(), text: text.into() }
+}
+
+pub fn typing(phrase: Option<&str>) -> Consent {
+    Consent { typed: phrase.map(Into::into), ..Consent::default() }
 }
 
 pub fn size(row: &Row) -> u32 {
@@ -165,7 +171,7 @@ impl World {
     /// Applies a review, confirming whatever it asks for.
     pub fn start(&self, review: &Review) -> RunId {
         let phrase = review.plan.confirmation.as_ref().map(|it| it.phrases[0].as_str());
-        self.engine.apply(&review.id, phrase, None).unwrap().expect("the plan has steps")
+        self.engine.apply(&review.id, &typing(phrase)).unwrap().expect("the plan has steps")
     }
 
     pub async fn begin(&self, group: &Row, wishes: &[Wish]) -> RunId {
@@ -244,6 +250,7 @@ impl Cloud {
             source: Source::File { path: self.account.file.clone(), profile: None },
             password: self.account.password.clone().map(Into::into),
             endpoint: Some(self.url.clone()),
+            region: None,
         }
     }
 
@@ -253,6 +260,7 @@ impl Cloud {
             sign_in: self.sign_in(),
             keep: Keep::Memory,
             scopes: vec![ScopeChoice { id: self.account.scope.clone(), name: None }],
+            clusters: vec![],
             read_only: false,
             colour: None,
         }

@@ -1,5 +1,5 @@
 use nodeyard_model::{
-    Advice, Aged, Context, Draft, Effect, EffectKind, Field, FieldKind, Gate, Kind, Node,
+    Act, Advice, Aged, Context, Draft, Effect, EffectKind, Field, FieldKind, Gate, Kind, Node,
     NodeState, Proposal, Request, Resource, Rules, ScopeRef, Section, State, Time, field,
     plan::{Input, Plan},
     typed,
@@ -19,6 +19,12 @@ pub static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
         field("rollout", FieldKind::Rollout, EffectKind::Live.into()),
         field("labels", FieldKind::Labels, EffectKind::Live.into()),
         field("taints", FieldKind::Taints, EffectKind::Live.into()),
+        field("machines", FieldKind::Machines, EffectKind::Resizes.into()),
+        field(
+            "window",
+            FieldKind::Window { any_time: true, weekly: true, length: true },
+            EffectKind::Live.into(),
+        ),
     ]
 });
 
@@ -34,10 +40,10 @@ impl Rules for Plain {
     }
 
     fn request(&self, _: &Proposal) -> Request {
-        Request { method: "PATCH".into(), path: "/group".into(), body: None }
+        Request::bare("PATCH", "/group".into())
     }
 
-    fn gate(&self, _: &Context) -> Gate {
+    fn gate(&self, _: &Context, _: &Act) -> Gate {
         Gate::Open
     }
 }
@@ -60,6 +66,7 @@ pub fn node(id: &str, state: NodeState) -> Node {
         zone: None,
         address: None,
         machine: None,
+        details: vec![],
     }
 }
 
@@ -78,6 +85,8 @@ pub fn group(values: &[(&str, &str)], nodes: Option<u32>) -> Context {
         cluster: None,
         state: State::Ready,
         status: "RUNNING".into(),
+        size: None,
+        lists_nodes: true,
         attention: vec![],
         values: values.iter().map(value).collect(),
         unknown: Default::default(),
@@ -101,8 +110,8 @@ pub fn draft(context: &Context, edits: &[(&str, &str)]) -> Draft {
 
 pub fn plan(context: &Context, edits: &[(&str, &str)]) -> Plan {
     let draft = &draft(context, edits);
-    Plan::edit(
-        &[Input { rules: &Plain, context, draft, stale: None, read_only: false }],
+    Plan::side_by_side(
+        &[Input { rules: &Plain, context, draft, act: Act::Update, stale: None, read_only: false }],
         Time::UNIX_EPOCH,
     )
 }

@@ -106,7 +106,14 @@ fn a_later_stage_finds_what_an_earlier_step_left_behind() {
     lane.steps =
         vec![Step { id: 1, target: Target::ResultOf { step: 0 }, ..lane.steps[0].clone() }];
     plan.stages.push(Stage { lanes: vec![lane] });
-    let mut run = Run { id: 1, plan, reason: None, started_at: Time::UNIX_EPOCH, journal: vec![] };
+    let mut run = Run {
+        id: 1,
+        plan,
+        reason: None,
+        timeout: None,
+        started_at: Time::UNIX_EPOCH,
+        journal: vec![],
+    };
     let target = Target::ResultOf { step: 0 };
     assert_eq!(run.resolve(&target), None);
 
@@ -114,4 +121,13 @@ fn a_later_stage_finds_what_an_earlier_step_left_behind() {
     run.journal.push(Entry { step: 0, at: Time::UNIX_EPOCH, state });
     assert_eq!(run.resolve(&target), Some((&context.resource.reference, "g1")));
     assert_eq!((run.state(), run.ended_at()), (RunState::Waiting, None));
+}
+
+#[test]
+fn swapping_one_machine_for_another_still_takes_confirmation() {
+    let context = group(&[("machines", "10.0.0.1-3")], Some(3));
+    let swap = plan(&context, &[("machines", "10.0.0.1-\n10.0.0.4")]);
+    assert_eq!(swap.headline, "Removes 1 node and adds 1 node.");
+    assert!(swap.confirmation.is_some());
+    assert!(plan(&context, &[("machines", "10.0.0.1 rack=a\n10.0.0.4")]).confirmation.is_none());
 }

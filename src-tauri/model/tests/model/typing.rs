@@ -43,3 +43,51 @@ fn text_that_is_not_a_value_is_quoted_in_the_error() {
     }
     assert_eq!(typed("ram", "", " 0.5 gib").unwrap(), "0.5 GiB");
 }
+
+fn machines(current: &str, text: &str) -> Result<String, String> {
+    let listed = nodeyard_model::machines::enter(Default::default(), current)?;
+    let all = nodeyard_model::machines::enter(listed, text)?.into_iter();
+    Ok(all.map(|(address, labels)| format!("{address} {labels}")).collect::<Vec<_>>().join("|"))
+}
+
+#[test]
+fn machines_read_the_same_from_lists_ranges_and_spreadsheets() {
+    for text in [
+        "10.0.0.1 rack=a\n10.0.0.2 rack=a",
+        "10.0.0.1-2 rack=a # the new ones",
+        "10.0.0.1 – 10.0.0.2, rack=a",
+        "\u{feff}Edge machines\r\n\r\nIP\track\r\n10.0.0.1\ta\r\n10.0.0.2\ta\r\n\t\r\n",
+        "rack;address\n\"a\";\"10.0.0.1\"\na;10.0.0.2",
+    ] {
+        assert_eq!(machines("", text).unwrap(), "10.0.0.1 rack=a|10.0.0.2 rack=a", "{text:?}");
+    }
+    assert_eq!(
+        machines("10.0.0.1-2 a=1 b=2", "10.0.0.1-\n10.0.0.2 a- c=3").unwrap(),
+        "10.0.0.2 b=2,c=3"
+    );
+}
+
+#[test]
+fn a_faulty_machine_list_names_the_line() {
+    for (text, cause) in [
+        ("10.0.0.2-4\n10.0.0.3", "Line 2: 10.0.0.3 is given twice, first on line 1"),
+        ("10.0.0.1", "Line 1: 10.0.0.1 is already in the list"),
+        ("10.0.0.2\n10.0.0.256", "Line 2: \"10.0.0.256\" is not"),
+        ("10.0.0.9-2", "runs backwards"),
+        ("10.0.0.2-10.9.0.0", "more than 1024"),
+        ("10.0.0", "\"10.0.0\" is not"),
+    ] {
+        let error = machines("10.0.0.1", text).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_window_is_typed_in_utc() {
+    assert_eq!(typed("window", "daily 01:00+2h", "07:00").unwrap(), "Daily 07:00–09:00 UTC");
+    assert_eq!(
+        typed("window", "", "Mon, thu 01:30+3h; saturday 22:00+4h30m").unwrap(),
+        "Mon 01:30–04:30, Thu 01:30–04:30, Sat 22:00–02:30 UTC"
+    );
+    assert!(typed("window", "", "someday 01:00").is_err() && typed("window", "", "25:00").is_err());
+}

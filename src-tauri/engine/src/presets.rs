@@ -1,0 +1,159 @@
+//! Presets: named settings for new groups. Each is a draft that belongs to no account, so the form
+//! edits it like any other.
+
+use crate::{Engine, Error, Result, creating::Seed, files, provider};
+use nodeyard_model::{
+    Draft, Kind, Proposal, Ref, Time, Values,
+    change::{self, Change},
+    edit,
+    field::{self, id},
+    proposal::fits,
+};
+use serde::{Deserialize, Serialize};
+use specta::Type;
+use std::path::Path;
+
+const FORMAT: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct PresetView {
+    /// What its form opens with.
+    #[serde(rename = "ref")]
+    pub reference: Ref,
+    pub name: String,
+    pub provider: String,
+    pub saved_at: Time,
+    /// Each setting, as a change with no `before`.
+    pub settings: Vec<Change>,
+    /// What was left out when it was saved.
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct PresetFile {
+    nodeyard_preset: u32,
+    name: String,
+    provider: String,
+    values: Values,
+}
+
+impl Engine {
+    /// By name.
+    pub fn presets(&self) -> Result<Vec<PresetView>> {
+        let mut presets = vec![];
+        for saved in self.store.unborn_drafts()? {
+            let Draft { subject, edits, notes, .. } = saved.value;
+            let Some(name) = subject.preset_name() else { continue };
+            let (rules, context) = (provider(subject.provider())?, self.cached_context(&subject)?);
+            presets.push(PresetView {
+                name: name.into(),
+                provider: subject.provider().into(),
+                saved_at: saved.at,
+                settings: change::assess(rules, &Proposal::complete(rules, &context, &edits))
+                    .changes,
+                notes,
+                reference: subject,
+            });
+        }
+        presets.sort_by_key(|preset| preset.name.to_lowercase());
+        Ok(presets)
+    }
+
+    /// Saves a new preset for a provider, and returns the reference that its form opens with.
+    pub async fn save_preset(&self, name: &str, provider_id: &str, seed: &Seed) -> Result<Ref> {
+        let context = self.cached_context(&self.free_preset(name, provider_id)?)?;
+        let draft = self.seed_into(&context, seed).await?;
+        self.store.save_draft(&draft)?;
+        Ok(draft.subject)
+    }
+
+    pub fn rename_preset(&self, name: &str, new_name: &str) -> Result<Ref> {
+        let preset = self.preset(name)?;
+        let subject = self.free_preset(new_name, preset.subject.provider())?;
+        self.store.save_draft(&Draft { subject: subject.clone(), ..preset.clone() })?;
+        self.store.delete_draft(&preset.subject)?;
+        Ok(subject)
+    }
+
+    pub fn delete_preset(&self, name: &str) -> Result<()> {
+        self.store.delete_draft(&self.preset(name)?.subject)
+    }
+
+    /// The text of a file that [`Engine::import_preset`] reads.
+    pub fn export_preset(&self, name: &str) -> Result<String> {
+        let Draft { subject, edits, .. } = self.preset(name)?;
+        let values =
+            edit::apply(crate::fields(subject.provider(), Kind::Group)?, &Values::new(), &edits);
+        let file = PresetFile {
+            nodeyard_preset: FORMAT,
+            name: name.into(),
+            provider: subject.provider().into(),
+            values,
+        };
+        Ok(serde_json::to_string_pretty(&file).map_err(Error::storage)? + "\n")
+    }
+
+    /// Adds the file's preset, under its own name unless another is given.
+    pub fn import_preset(&self, path: &Path, name: Option<&str>) -> Result<Ref> {
+        let unusable = |why: String| Error::invalid(format!("{}: {why}", path.display()));
+        let not_a_preset = |why| unusable(format!("This is not a Nodeyard preset: {why}."));
+        // Through untyped JSON, so that no error quotes a file that turns out to hold a credential.
+        let json: serde_json::Value = serde_json::from_str(&files::read_text(path)?)
+            .map_err(|error| not_a_preset(error.to_string()))?;
+        match json["nodeyardPreset"].as_u64() {
+            None => return Err(not_a_preset("it has no \"nodeyardPreset\"".into())),
+            Some(format) if format > FORMAT.into() => {
+                return Err(unusable(
+                    "It was written by a newer Nodeyard. Upgrade to read it.".into(),
+                ));
+            }
+            Some(_) => {}
+        }
+        let file: PresetFile =
+            serde_json::from_value(json).map_err(|error| not_a_preset(error.to_string()))?;
+
+        let fields = crate::fields(&file.provider, Kind::Group)?;
+        for (id, value) in &file.values {
+            let field = field::find(fields, id).filter(|it| it.is_input() && !it.sensitive);
+            match field.filter(|it| ![id::NAME, id::MACHINES].contains(&it.id)) {
+                None => return Err(unusable(format!("A preset cannot set \"{id}\"."))),
+                Some(field) if !fits(field.kind, value) => {
+                    return Err(unusable(format!("The value of \"{id}\" is of the wrong kind.")));
+                }
+                Some(_) => {}
+            }
+        }
+        let subject = self.free_preset(name.unwrap_or(&file.name), &file.provider)?;
+        let edits = edit::diff(&Values::new(), &file.values);
+        self.store.save_draft(&Draft {
+            subject: subject.clone(),
+            base: None,
+            edits,
+            notes: vec![],
+        })?;
+        Ok(subject)
+    }
+
+    pub(crate) fn preset(&self, name: &str) -> Result<Draft> {
+        let mut drafts = self.store.unborn_drafts()?.into_iter().map(|saved| saved.value);
+        let found = drafts.find(|draft| draft.subject.preset_name() == Some(name));
+        found.ok_or_else(|| Error::invalid(format!("There is no preset \"{name}\".")))
+    }
+
+    fn free_preset(&self, name: &str, provider_id: &str) -> Result<Ref> {
+        let name = name.trim();
+        if !(1..=64).contains(&name.chars().count())
+            || name.contains(|it: char| it == '/' || it.is_control())
+        {
+            return Err(Error::invalid(
+                "A preset's name is one line of 1 to 64 characters, with no '/'.",
+            ));
+        }
+        if self.preset(name).is_ok() {
+            return Err(Error::invalid(format!("There is already a preset named \"{name}\".")));
+        }
+        Ok(Ref::preset(provider(provider_id)?.info().id, name))
+    }
+}

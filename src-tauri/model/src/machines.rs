@@ -1,0 +1,155 @@
+//! A list of named machines: a map from each address to its labels, written `a=1,b=2` in order.
+
+use crate::{Context, Value, field::id, kubernetes, typed};
+use std::{collections::BTreeMap, net::Ipv4Addr};
+
+const MOST_AT_ONCE: u32 = 1024;
+
+pub type Labels = BTreeMap<String, String>;
+
+pub fn join_labels(labels: &Labels) -> String {
+    labels.iter().map(|(key, value)| format!("{key}={value}")).collect::<Vec<_>>().join(",")
+}
+
+pub fn split_labels(text: &str) -> Labels {
+    let pairs = text.split(',').filter_map(|pair| pair.split_once('='));
+    pairs.map(|(key, value)| (key.into(), value.into())).collect()
+}
+
+/// Whether a machine that is added or relabelled may be in this group.
+pub(crate) fn check(context: &Context, address: &str, labels: &str) -> Result<(), String> {
+    address.parse::<Ipv4Addr>().map_err(|_| format!("\"{address}\" is not an IPv4 address."))?;
+    let holds = |it: &&crate::Resource| {
+        it.value(id::MACHINES).and_then(Value::as_map).is_some_and(|all| all.contains_key(address))
+    };
+    let is_new = !holds(&&context.resource);
+    if let Some(other) = context.neighbours.iter().find(holds).filter(|_| is_new) {
+        return Err(format!("{address} is already in {}.", other.title()));
+    }
+    if join_labels(&split_labels(labels)) != labels {
+        return Err(format!("The labels of {address} must be key=value pairs."));
+    }
+    split_labels(labels).iter().try_for_each(|(key, value)| kubernetes::check_label(key, value))
+}
+
+/// The list once `text` is entered: addresses and ranges, or the rows of a spreadsheet.
+///
+/// `key=value` after addresses labels them, and `key-` unlabels them. Under a header row, each
+/// other column is a label named by its header. `address-` removes a machine.
+pub fn enter(
+    mut listed: BTreeMap<String, String>,
+    text: &str,
+) -> Result<BTreeMap<String, String>, String> {
+    let (mut header, mut entered): (Vec<String>, _) = (vec![], BTreeMap::new());
+    for (number, line) in (1..).zip(text.lines()) {
+        let at_line = |fault: String| format!("Line {number}: {fault}");
+        let cells = cells(line.split('#').next().unwrap_or_default());
+        if cells.iter().all(String::is_empty) {
+            continue;
+        }
+        // Titles and headers come before the first machine, and hold nothing like an address.
+        if entered.is_empty()
+            && !cells.iter().flat_map(|it| it.split_whitespace()).any(looks_like_address)
+        {
+            header = cells;
+            continue;
+        }
+        let Line { added, removed, labels } = Line::read(&cells, &header).map_err(at_line)?;
+        for address in added.iter().chain(&removed) {
+            if let Some(first) = entered.insert(address.clone(), number) {
+                return Err(at_line(format!("{address} is given twice, first on line {first}.")));
+            }
+        }
+        for address in removed {
+            listed
+                .remove(&address)
+                .ok_or_else(|| at_line(format!("{address} is not in the list.")))?;
+        }
+        for address in added {
+            if labels.is_empty() && listed.contains_key(&address) {
+                return Err(at_line(format!("{address} is already in the list.")));
+            }
+            let own = listed.entry(address).or_default();
+            let mut merged = split_labels(own);
+            for (key, value) in labels.clone() {
+                match value {
+                    Some(value) => merged.insert(key, value),
+                    None => merged.remove(&key),
+                };
+            }
+            *own = join_labels(&merged);
+        }
+    }
+    if entered.is_empty() && !header.is_empty() {
+        return Err(format!("\"{}\" is not an IPv4 address or range.", header.join(" ").trim()));
+    }
+    Ok(listed)
+}
+
+#[derive(Default)]
+struct Line {
+    added: Vec<String>,
+    removed: Vec<String>,
+    /// None removes the label.
+    labels: Vec<(String, Option<String>)>,
+}
+
+impl Line {
+    fn read(cells: &[String], header: &[String]) -> Result<Line, String> {
+        let mut line = Line::default();
+        for (column, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let heading = header.get(column).filter(|it| header.len() > 1 && !it.is_empty());
+            let is_address = looks_like_address(cell) && line.added.is_empty();
+            if let Some(heading) = heading.filter(|_| !is_address && !cell.contains('=')) {
+                line.labels.push((heading.clone(), Some(cell.clone())));
+                continue;
+            }
+            for word in typed::entries(&cell.replace('–', "-").replace(" - ", "-")) {
+                match (word.split_once('='), word.strip_suffix('-')) {
+                    (Some((key, value)), _) => {
+                        line.labels.push((key.into(), Some(typed::bare(value))))
+                    }
+                    (None, Some(gone)) if looks_like_address(gone) => {
+                        line.removed.extend(range(gone)?)
+                    }
+                    (None, Some(key)) => line.labels.push((key.into(), None)),
+                    (None, None) => line.added.extend(range(&word)?),
+                }
+            }
+        }
+        if line.added.is_empty() && line.removed.is_empty() {
+            return Err("There is no address.".into());
+        }
+        Ok(line)
+    }
+}
+
+fn cells(line: &str) -> Vec<String> {
+    let cells = typed::unquoted_split(line, |letter| matches!(letter, '\t' | ',' | ';'));
+    cells.map(|cell| typed::bare(cell.trim()).trim().into()).collect()
+}
+
+fn looks_like_address(word: &str) -> bool {
+    word.starts_with(|it: char| it.is_ascii_digit()) && word.matches('.').count() >= 3
+}
+
+/// One address, `10.0.0.1-10.0.0.9` or `10.0.0.1-9`.
+fn range(text: &str) -> Result<Vec<String>, String> {
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    let bounds = || {
+        let first: Ipv4Addr = first.parse().ok()?;
+        let [a, b, c, _] = first.octets();
+        Some((
+            first,
+            last.parse().ok().or_else(|| Some(Ipv4Addr::new(a, b, c, last.parse().ok()?)))?,
+        ))
+    };
+    match bounds() {
+        None => Err(format!("\"{text}\" is not an IPv4 address or range.")),
+        Some((first, last)) if last < first => Err(format!("The range {text} runs backwards.")),
+        Some((first, last)) if last.to_bits() - first.to_bits() >= MOST_AT_ONCE => {
+            Err(format!("The range {text} holds more than {MOST_AT_ONCE} addresses."))
+        }
+        Some((first, last)) => Ok((first..=last).map(|address| address.to_string()).collect()),
+    }
+}
