@@ -17,6 +17,8 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 
 /// Another process does not announce its progress, so the journal is read on a beat.
 const BEAT: Duration = Duration::from_millis(50);
+/// The phase of a step that begins when the cloud accepts its request.
+const AWAITING_THE_CLOUD: usize = 2;
 const RESUME: &str = "`nodeyardctl runs resume`";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -109,7 +111,8 @@ impl Watch {
 
 /// Whether the cloud has accepted the step's request, or never will without the user.
 fn is_settled(step: &StepView) -> bool {
-    let awaited = step.phases.get(2).is_some_and(|phase| phase.started_at.is_some());
+    let awaited =
+        step.phases.get(AWAITING_THE_CLOUD).is_some_and(|phase| phase.started_at.is_some());
     awaited || !matches!(step.state, RunState::Running | RunState::Waiting)
 }
 
@@ -122,20 +125,23 @@ pub fn standing(run: &RunView) -> Vec<String> {
     let of_lane = |lane: &LaneView| {
         let name = &run.plan.subjects[lane.subject as usize].name;
         let nodes = lane.progress.iter().chain(&lane.stall).cloned();
-        let lines = nodes.chain(lane.steps.iter().flat_map(step_lines));
+        let titled = run.lanes.len() > 1 || lane.steps.len() > 1;
+        let lines = nodes.chain(lane.steps.iter().flat_map(|step| step_lines(step, titled)));
         lines.map(|line| format!("  {name}: {line}")).collect::<Vec<_>>()
     };
     run.lanes.iter().flat_map(of_lane).collect()
 }
 
-fn step_lines(step: &StepView) -> Vec<String> {
+/// The only step of a run needs no title, as the run has the same.
+fn step_lines(step: &StepView, titled: bool) -> Vec<String> {
     let phase = step.phases.iter().rfind(|phase| phase.started_at.is_some());
     let state = match phase {
         Some(phase) if step.state == RunState::Running => phase.label.to_lowercase(),
         _ => in_words(step.state),
     };
     let note = step.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
-    let mut lines = vec![format!("{}: {state}.{note}", step.title)];
+    let title = if titled { format!("{}: ", step.title) } else { String::new() };
+    let mut lines = vec![format!("{title}{state}.{note}")];
     lines.extend(step.trouble.iter().map(|trouble| format!("held up. {trouble}")));
     lines
 }

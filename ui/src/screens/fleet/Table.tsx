@@ -63,13 +63,16 @@ export function Table({ page, pointer, grid }: Props) {
   }, [first, linesInView]);
 
   const order = JSON.stringify([query, sort, descending, groupBy]);
-  const shownOrder = useRef(order);
   useLayoutEffect(() => {
-    if (shownOrder.current === order) return;
-    shownOrder.current = order;
-    useFleet.setState({ cursor: null });
+    if (useFleet.getState().order === order) return;
+    useFleet.setState({ order, cursor: null, scrollTop: 0 });
     virtual.scrollToOffset(0);
   }, [order, virtual]);
+
+  // A list that has shrunk cannot return to its old position, and no event says so.
+  useEffect(() => {
+    requestAnimationFrame(() => grid.current?.dispatchEvent(new Event("scroll")));
+  }, [grid]);
 
   const reveal = useEffectEvent(async (group: Ref) => {
     const line = await commands.fleetLineOf(page.view, group);
@@ -105,9 +108,11 @@ export function Table({ page, pointer, grid }: Props) {
       tabIndex={0}
       className={styles.grid}
       style={{ "--tracks": `${CHECKBOX_WIDTH}px ${tracks.join(" ")}` } as CSSProperties}
-      onScroll={({ currentTarget: { scrollTop } }) => useFleet.setState({ scrollTop })}
+      onScroll={({ currentTarget: { scrollTop } }) => {
+        if (scrollTop !== useFleet.getState().scrollTop) pointer.moved();
+        useFleet.setState({ scrollTop });
+      }}
       onPointerMove={pointer.moved}
-      onWheel={pointer.moved}
       onPointerLeave={pointer.left}
     >
       <div role="rowgroup" className={styles.lines} style={{ height: virtual.getTotalSize() }}>

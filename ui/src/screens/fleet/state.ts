@@ -27,7 +27,7 @@ export type Cursor = { line: number; id: string | null };
 type Visit = {
   text: string;
   filters: Filter[];
-  /** The last query that the engine accepted. Its rows stay while the text has a mistake. */
+  /** The last query that found rows. They stay while the text has a mistake. */
   accepted: string;
   sort: SortBy;
   descending: boolean;
@@ -35,6 +35,8 @@ type Visit = {
   selected: ReadonlySet<Ref>;
   cursor: Cursor | null;
   scrollTop: number;
+  /** The filter, sort and grouping to which the cursor and the scroll position belong. */
+  order: string;
   /** The lines to ask for: those in view, and a margin. */
   offset: number;
   limit: number;
@@ -57,6 +59,7 @@ export const useFleet = create<Visit>(() => ({
   selected: new Set(),
   cursor: null,
   scrollTop: 0,
+  order: "",
   offset: 0,
   limit: 90,
   revealed: null,
