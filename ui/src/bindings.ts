@@ -16,16 +16,29 @@ export const commands = {
 	search: (query: string) => __TAURI_INVOKE<Row[]>("search", { query }),
 	group: (group: Ref) => __TAURI_INVOKE<GroupView>("group", { group }),
 	history: (group: Ref) => __TAURI_INVOKE<HistoryEntry[]>("history", { group }),
-	reveal: (group: Ref, field: string) => __TAURI_INVOKE<string>("reveal", { group, field }),
+	resources: (kind: Kind) => __TAURI_INVOKE<Row[]>("resources", { kind }),
+	setNickname: (group: Ref, name: string) => __TAURI_INVOKE<null>("set_nickname", { group, name }),
+	reveal: (group: Ref, field: string, key: string, drafted: boolean) => __TAURI_INVOKE<string>("reveal", { group, field, key, drafted }),
 	form: (group: Ref) => __TAURI_INVOKE<FormView>("form", { group }),
 	refreshForm: (group: Ref) => __TAURI_INVOKE<null>("refresh_form", { group }),
 	edit: (group: Ref, action: FormAction) => __TAURI_INVOKE<FormView>("edit", { group, action }),
 	review: (group: Ref) => __TAURI_INVOKE<Review>("review", { group }),
-	apply: (review: string, typed: string | null, reason: string | null) => __TAURI_INVOKE<number | null>("apply", { review, typed, reason }),
+	reviewAct: (resources: Ref[], act: Act) => __TAURI_INVOKE<Review>("review_act", { resources, act }),
+	apply: (review: string, consent: Consent) => __TAURI_INVOKE<number | null>("apply", { review, consent }),
+	places: (kind: Kind) => __TAURI_INVOKE<PlaceView[]>("places", { kind }),
+	beginDraft: (kind: Kind, place: Place, seed: Seed) => __TAURI_INVOKE<Ref>("begin_draft", { kind, place, seed }),
+	unfinishedDrafts: () => __TAURI_INVOKE<Unfinished[]>("unfinished_drafts"),
+	presets: () => __TAURI_INVOKE<PresetView[]>("presets"),
+	savePreset: (name: string, provider: string, seed: Seed) => __TAURI_INVOKE<Ref>("save_preset", { name, provider, seed }),
+	renamePreset: (name: string, newName: string) => __TAURI_INVOKE<Ref>("rename_preset", { name, newName }),
+	deletePreset: (name: string) => __TAURI_INVOKE<null>("delete_preset", { name }),
+	exportPreset: (name: string, path: string) => __TAURI_INVOKE<null>("export_preset", { name, path }),
+	importPreset: (path: string, name: string | null) => __TAURI_INVOKE<Ref>("import_preset", { path, name }),
 	runs: (group: Ref | null) => __TAURI_INVOKE<RunSummary[]>("runs", { group }),
 	run: (id: number) => __TAURI_INVOKE<RunView>("run", { id }),
 	decide: (id: number, decision: Decision) => __TAURI_INVOKE<null>("decide", { id, decision }),
 	redraft: (id: number) => __TAURI_INVOKE<Ref[]>("redraft", { id }),
+	pickCreated: (id: number, created: Ref) => __TAURI_INVOKE<null>("pick_created", { id, created }),
 	localProfiles: () => __TAURI_INVOKE<Inspection[]>("local_profiles"),
 	inspectFile: (cloud: string, path: string) => __TAURI_INVOKE<Inspection>("inspect_file", { cloud, path }),
 	testSignIn: (signIn: SignIn) => __TAURI_INVOKE<Discovery>("test_sign_in", { signIn }),
@@ -48,6 +61,7 @@ export type Account = {
 	cloud: string,
 	settings: Settings,
 	endpoint: string | null,
+	region: string | null,
 	/**  Such as "Service-account key". */
 	method: string,
 	identity: string | null,
@@ -73,20 +87,31 @@ export type AccountView = {
 	problems: Problem[],
 };
 
+export type Act = { type: "create" } | { type: "update" } | { type: "delete" } | 
+/**  One of the provider's actions, on the nodes with these ids or else on the whole resource. */
+{ type: "action"; id: string; nodes: string[] };
+
+/**  Something done to a resource that is not a field, such as reinstalling a node. */
+export type Action = {
+	id: string,
+	/**  A verb: "Reinstall". */
+	label: string,
+	help: string,
+	effect: Effect,
+	/**  Ids of the nodes that it can be done to; none if it is done to the whole resource. */
+	nodes: string[] | null,
+	/**  The nodes leave the group. */
+	removes: boolean,
+	/**  The cloud takes one node to a request. */
+	oneByOne: boolean,
+	/**  Why it cannot be done now. */
+	unavailable: string | null,
+};
+
 export type Assessment = {
 	changes: Change[],
 	errors: FieldError[],
 	impact: Impact,
-};
-
-/**  One try at a write, with all that recovery needs to look for it. */
-export type Attempt = {
-	request: Request,
-	at: string,
-	/**  The idempotency key, where the cloud honours one. */
-	key: string | null,
-	/**  The cloud's operations on the resource before the write, if they could be listed. */
-	earlier: string[] | null,
 };
 
 export type Capacity = {
@@ -128,7 +153,11 @@ export type Check = {
 /**  One option of a picker. */
 export type Choice = {
 	value: Value,
+	/**  What to call a value that is an id. */
+	label: string | null,
 	hint: string | null,
+	/**  What the provider's rules need to know about it, such as a flavor's RAM or a subnet's zone. */
+	facts: { [key in string]: Value },
 };
 
 export type CloudInfo = {
@@ -143,6 +172,10 @@ export type CloudInfo = {
 	tokenHelp: string,
 	/**  What a custom endpoint replaces. */
 	endpointHelp: string,
+	/**  Where a credential does not say which region it is for. The first is the default. */
+	regions: Region[],
+	/**  Whether clusters may have to be named by the user, as the cloud may not list them. */
+	namedClusters: boolean,
 };
 
 export type Code = 
@@ -171,6 +204,15 @@ export type Conflict = {
 	yours: string,
 };
 
+/**  What the user adds to a plan in starting it. */
+export type Consent = {
+	/**  The typed confirmation. */
+	typed: string | null,
+	reason: string | null,
+	/**  How many minutes to watch each write. With none, an hour. */
+	timeout: number | null,
+};
+
 export type DaySlot = {
 	/**  The UTC weekday on which the slot starts; Monday is 0. */
 	day: number,
@@ -182,7 +224,7 @@ export type Decision =
 "stop" | 
 /**  Also gives up on those that are. The cloud carries on with them. */
 "stopWatching" | 
-/**  Looks once more for a write whose outcome is unknown. */
+/**  Goes back to watching a write whose outcome is unknown, or whose time-out ran out. */
 "checkAgain";
 
 /**  A setting that has a value. */
@@ -241,6 +283,9 @@ export type Failure = {
 	message: string,
 };
 
+/**  What becomes of the resource itself. */
+export type Fate = "created" | "stays" | "deleted";
+
 export type Field = {
 	id: string,
 	label: string,
@@ -251,8 +296,12 @@ export type Field = {
 	effect: Effect | null,
 	/**  Folded away in the form. */
 	rare: boolean,
-	/**  Never stored; its value is [`Value::Hidden`]. */
+	/**  A new resource must have it, and it cannot be cleared. */
+	required: boolean,
+	/**  Its text, or each text of its map, is only a stand-in: see [`crate::secret`]. */
 	sensitive: boolean,
+	/**  The cloud takes it and never returns it. */
+	writeOnly: boolean,
 };
 
 /**  Something that must be corrected before a plan can run. */
@@ -263,14 +312,26 @@ export type FieldError = {
 };
 
 export type FieldKind = { type: "text" } | 
+/**  Text of several lines. */
+{ type: "longText" } | 
 /**  Text picked from options, which come from the provider's advice or the named lookup. */
-{ type: "choice"; lookup: string | null } | { type: "number"; unit: string } | { type: "flag" } | { type: "list" } | 
+{ type: "choice"; lookup: string | null } | { type: "number"; unit: string } | { type: "flag" } | 
+/**  A set of texts. */
+{ type: "list" } | 
+/**  A set of texts picked from options, as for a choice. */
+{ type: "choices"; lookup: string | null } | { type: "table"; columns: Field[] } | 
+/**  A map from each machine's address to its labels: see [`crate::machines`]. */
+{ type: "machines" } | 
 /**  A map whose syntax the provider checks. */
 { type: "map" } | 
 /**  A map of Kubernetes labels. */
 { type: "labels" } | { type: "taints" } | { type: "scale"; 
 /**  Whether an existing group can move between fixed and automatic. */
-switchable: boolean } | { type: "rollout" } | { type: "window" };
+switchable: boolean } | { type: "rollout" } | 
+/**  Always possible daily. The provider's advice may give the only valid windows as options. */
+{ type: "window"; anyTime: boolean; weekly: boolean; 
+/**  Whether the user sets the length, rather than the cloud. */
+length: boolean };
 
 export type FleetPage = {
 	offset: number,
@@ -295,8 +356,12 @@ export type FormAction =
 { type: "set"; field: string; seen: Value | null; value: Value | null } | 
 /**  Typed or pasted text, such as `k=v` lines. */
 { type: "enter"; field: string; text: string } | 
+/**  Sets a sensitive field, or one key of it (the key is empty otherwise); with no text, clears it. */
+{ type: "setSecret"; field: string; key: string; text: string | null } | 
 /**  With no key, the whole field. Undoing a conflicting edit takes their value. */
-{ type: "undo"; field: string; key: string | null } | { type: "keepMine"; field: string; key: string } | { type: "discard" };
+{ type: "undo"; field: string; key: string | null } | { type: "keepMine"; field: string; key: string } | 
+/**  Drops every edit. The draft of a new resource, or a preset, is removed altogether. */
+{ type: "discard" };
 
 export type FormField = {
 	field: Field,
@@ -314,6 +379,8 @@ export type FormField = {
 	effect: Effect | null,
 	/**  The valid values of a number or a choice; for taints, their effects. */
 	options: Choice[],
+	/**  The options of a table's pickers, by column id. */
+	columns: { [key in string]: Choice[] },
 	hint: string | null,
 	errors: string[],
 };
@@ -336,6 +403,11 @@ export type FormView = {
 	/**  None while there is no draft. */
 	savedAt: string | null,
 	readOnly: boolean,
+	/**  It is the draft of a new resource, or a preset. */
+	creates: boolean,
+	preset: string | null,
+	/**  What did not carry over from the group or preset that it started from. */
+	notes: string[],
 };
 
 export type GroupBy = "cluster" | "account" | "state" | "version";
@@ -352,13 +424,19 @@ export type GroupView = {
 	/**  How many changes its draft holds. */
 	drafted: number,
 	readOnly: boolean,
+	actions: Action[],
+	/**  Whether any of its fields can be changed. */
+	editable: boolean,
+	/**  Why nothing like it can be created. */
+	cannotClone: string | null,
+	cannotDelete: string | null,
 };
 
 export type Happened = 
 /**  Nodeyard saw it for the first time. */
 "appeared" | "changed" | "deleted";
 
-export type Hazard = "endsEmpty" | "allDown" | "noExecuteTaint";
+export type Hazard = "deletes" | "removesMachines" | "endsEmpty" | "allDown" | "noExecuteTaint";
 
 export type HistoryEntry = {
 	/**  When Nodeyard saw it, which may be later than when it happened. */
@@ -368,6 +446,8 @@ export type HistoryEntry = {
 };
 
 export type Impact = {
+	kind: Kind,
+	fate: Fate,
 	worst: EffectKind,
 	/**  No confirmed effect is as bad as the worst. */
 	assumed: boolean,
@@ -390,7 +470,7 @@ export type Inspection = {
 	offers: OfferView[],
 };
 
-export type Intent = { type: "update"; edits: Edit[] };
+export type Intent = { type: "write"; act: Act; edits: Edit[] };
 
 /**  Where the user wants a credential to be. */
 export type Keep = 
@@ -409,6 +489,8 @@ export type Keeping =
 /**  A property that `key:value` can ask about. */
 export type Key = "account" | "provider" | "cluster" | "name" | "zone" | "state" | "scale" | "label" | "taint" | "needs";
 
+export type Kind = "group" | "cluster" | "template";
+
 export type Lane = {
 	/**  Index into the plan's subjects. */
 	subject: number,
@@ -424,6 +506,8 @@ export type LaneView = {
 	stall: string | null,
 	steps: StepView[],
 	timeline: Timeline,
+	/**  The resource to open: none before it is created and after it is deleted. */
+	resource: Ref | null,
 };
 
 export type Level = {
@@ -444,6 +528,7 @@ export type NewAccount = {
 	keep: Keep,
 	/**  With none, every folder or project that the account can see, or else the one its file names. */
 	scopes: ScopeChoice[],
+	clusters: string[],
 	readOnly: boolean,
 	colour: Colour | null,
 };
@@ -461,6 +546,8 @@ export type Node = {
 	address: string | null,
 	/**  Such as "8 vCPU · 32 GiB". */
 	machine: string | null,
+	/**  Whatever else the cloud tells, such as its VMs: each a label and a text. */
+	details: ([string, string])[],
 };
 
 export type NodeState = "starting" | "ready" | 
@@ -496,6 +583,21 @@ export type PhaseState = "ahead" | "current" | "done" |
 /**  The step failed, stopped or needs a decision here. */
 "halted";
 
+/**  Where a resource can be created. */
+export type Place = {
+	scope: ScopeRef,
+	cluster: Ref | null,
+};
+
+export type PlaceView = {
+	place: Place,
+	/**  The cluster's name, or the project's. */
+	name: string,
+	account: string,
+	provider: string,
+	unavailable: string | null,
+};
+
 export type Plan = {
 	madeAt: string,
 	/**  Names the run in lists: "RAM 32 GiB → 48 GiB". */
@@ -507,6 +609,18 @@ export type Plan = {
 	subjects: Subject[],
 	stages: Stage[],
 	confirmation: Confirmation | null,
+};
+
+export type PresetView = {
+	/**  What its form opens with. */
+	ref: Ref,
+	name: string,
+	provider: string,
+	savedAt: string,
+	/**  Each setting, as a change with no `before`. */
+	settings: Change[],
+	/**  What was left out when it was saved. */
+	notes: string[],
 };
 
 export type Problem = {
@@ -529,10 +643,19 @@ export type Question = { type: "conflict"; conflicts: Conflict[] } | { type: "im
 /**  The name now belongs to another resource. */
 { type: "replaced" } | 
 /**  Nodeyard slept or restarted before it sent a destructive step. */
-{ type: "reviewExpired" } | { type: "outcomeUnknown"; attempt: Attempt };
+{ type: "reviewExpired" } | { type: "outcomeUnknown" } | 
+/**  The time-out ran out. That is no failure: the cloud carries on. */
+{ type: "stillRunning"; minutes: number } | 
+/**  The cloud does not say what it created, and several new groups match. */
+{ type: "whichOne"; candidates: Ref[] };
 
 /**  One resource: `account/provider/scope/kind/path`. Only the path may hold slashes. */
 export type Ref = string;
+
+export type Region = {
+	id: string,
+	label: string,
+};
 
 /**  A new way in for an existing account. */
 export type Renewal = {
@@ -547,9 +670,15 @@ export type Renewal = {
 /**  A write as it is reviewed and journaled. It holds no host, token or sensitive value. */
 export type Request = {
 	method: string,
+	/**  With its query, if it has one. */
 	path: string,
 	/**  JSON. */
 	body: string | null,
+	/**
+	 *  It adds to what is there, so that a repeat would add again. Creations and actions are
+	 *  always taken to be so.
+	 */
+	relative: boolean,
 };
 
 export type Review = {
@@ -568,10 +697,12 @@ export type Rollout = {
 
 export type Row = {
 	ref: Ref,
+	kind: Kind,
 	id: string,
 	name: string,
-	/**  False where `name` is only the start of the id. */
+	/**  False where the cloud gives it no name, so `name` is a nickname or the start of the id. */
 	named: boolean,
+	nicknamed: boolean,
 	provider: string,
 	account: string,
 	cluster: string | null,
@@ -583,6 +714,8 @@ export type Row = {
 	attention: string[],
 	/**  How many nodes exist; none while unknown. */
 	nodes: number | null,
+	/**  False where the cloud has no way to list the nodes. */
+	listsNodes: boolean,
 	/**  How many of them serve; none while unknown, or where the cloud does not say. */
 	ready: number | null,
 	scale: Scale | null,
@@ -643,12 +776,19 @@ export type ScopeChoice = {
 	name: string | null,
 };
 
+/**  What one listing covers: `account/provider/scope`. None of the three holds a slash. */
+export type ScopeRef = string;
+
 export type Section = "basics" | "template" | "scale" | "placement" | "rollout" | "maintenance" | "labels" | "advanced";
+
+export type Seed = { type: "blank" } | { type: "like"; resource: Ref } | { type: "preset"; name: string };
 
 export type Settings = {
 	colour: Colour,
 	readOnly: boolean,
 	scopes: ScopeChoice[],
+	/**  Names or ids of clusters to read whether or not the cloud lists them. */
+	clusters: string[],
 };
 
 export type SignIn = {
@@ -656,6 +796,8 @@ export type SignIn = {
 	source: Source,
 	password: string | null,
 	endpoint: string | null,
+	/**  The id of one of the cloud's regions, where it has several. */
+	region: string | null,
 };
 
 export type Slot = {
@@ -706,6 +848,8 @@ export type StepView = {
 	phases: Phase[],
 	/**  As it was sent. */
 	request: Request | null,
+	/**  The cloud has said that it will carry the request out. */
+	accepted: boolean,
 	operation: string | null,
 };
 
@@ -771,7 +915,7 @@ export type Timeline = {
 
 /**  What has changed, for a front that shows it to read it again. */
 export type Topic = 
-/**  Groups, their nodes, history and drafts. */
+/**  Resources, their nodes and history, drafts and presets. */
 "fleet" | "accounts" | "runs";
 
 export type Track = {
@@ -781,11 +925,21 @@ export type Track = {
 	stretches: Stretch[],
 };
 
+/**  The saved draft of something new. */
+export type Unfinished = {
+	ref: Ref,
+	name: string,
+	account: string,
+	provider: string,
+	cluster: string | null,
+	savedAt: string,
+};
+
 export type Value = { kind: "text"; value: string } | 
 /**  In the field's own unit: GiB, never bytes. */
 { kind: "number"; value: number } | { kind: "flag"; value: boolean } | { kind: "list"; value: string[] } | { kind: "map"; value: { [key in string]: string } } | { kind: "taints"; value: Taint[] } | { kind: "scale"; value: Scale } | { kind: "rollout"; value: Rollout } | { kind: "window"; value: Window } | 
-/**  Stands for a sensitive value that is set. The value itself is read only to be revealed. */
-{ kind: "hidden" };
+/**  The rows of a table, each with its values by column id. */
+{ kind: "rows"; value: { [key in string]: Value }[] };
 
 /**  From most to least urgent. */
 export type Verdict = "blocked" | "warning" | "notChecked" | "passed";

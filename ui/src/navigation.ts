@@ -1,11 +1,12 @@
 import { create } from "zustand";
 import { queryClient, toastFailure } from "./backend/client";
-import { commands, type Ref, type Section } from "./bindings";
+import { type Act, commands, type Ref, type Section } from "./bindings";
 
 export type Route =
   | { screen: "fleet" }
   | { screen: "form"; group: Ref; section?: Section }
-  | { screen: "review"; group: Ref }
+  /** Of the saved draft, or with `act` of a deletion or an action. */
+  | { screen: "review"; group: Ref; act?: Act }
   | { screen: "activity"; run?: number }
   | { screen: "accounts"; account?: string };
 

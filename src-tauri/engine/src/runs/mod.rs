@@ -57,15 +57,17 @@ impl Engine {
 
     /// Takes over every run that can go on and has no owner, and returns their ids.
     pub fn resume_runs(self: &Arc<Self>) -> Result<Vec<RunId>> {
-        self.watch_for_sleep();
         let mut resumed = vec![];
         for run in self.store.unfinished_runs()?.into_iter().rev().filter(can_go_on) {
-            if let Some(ownership) = self.store.try_own(run.id)? {
-                self.drive(run.id, ownership, Origin::Resumed);
-                resumed.push(run.id);
-            }
+            resumed.extend(self.resume(run.id)?.then_some(run.id));
         }
         Ok(resumed)
+    }
+
+    /// Whether the run had no owner.
+    fn resume(self: &Arc<Self>, id: RunId) -> Result<bool> {
+        self.watch_for_sleep();
+        Ok(self.store.try_own(id)?.map(|lock| self.drive(id, lock, Origin::Resumed)).is_some())
     }
 
     pub fn decide(self: &Arc<Self>, id: RunId, decision: Decision) -> Result<()> {
@@ -90,7 +92,7 @@ impl Engine {
             return Err(Error::new(Code::Conflict, message));
         }
         if decision == Decision::CheckAgain {
-            self.resume_runs()?;
+            self.resume(id)?;
         }
         Ok(())
     }
@@ -117,7 +119,7 @@ impl Engine {
                 "Run {id} does not ask whether it created {created}."
             )));
         }
-        self.resume_runs().map(drop)
+        self.resume(id).map(drop)
     }
 
     /// Stops what a run has not sent, and puts the edits that it did not make back into drafts, to

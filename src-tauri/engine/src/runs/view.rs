@@ -73,6 +73,8 @@ pub struct StepView {
     pub phases: Vec<Phase>,
     /// As it was sent.
     pub request: Option<Request>,
+    /// The cloud has said that it will carry the request out.
+    pub accepted: bool,
     pub operation: Option<String>,
 }
 
@@ -224,6 +226,7 @@ impl StepView {
             },
             phases: phases(run, state, &entries),
             request: attempt.map(|attempt| attempt.request.clone()),
+            accepted: entries.iter().any(|it| matches!(it.state, StepState::Accepted { .. })),
             operation: entries.iter().find_map(|entry| match &entry.state {
                 StepState::Accepted { operation, .. } => operation.clone(),
                 _ => None,

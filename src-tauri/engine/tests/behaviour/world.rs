@@ -204,7 +204,7 @@ impl World {
 
     /// Waits until the cloud has accepted the run's first write.
     pub async fn until_accepted(&self, run: RunId) {
-        let accepted = |view: &RunView| view.lanes[0].steps[0].phases[2].started_at.is_some();
+        let accepted = |view: &RunView| view.lanes[0].steps[0].accepted;
         self.until_run(run, "the write is accepted", accepted).await;
     }
 
