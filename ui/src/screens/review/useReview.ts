@@ -48,7 +48,11 @@ export function useReview(group: Ref) {
     applied.current = id;
     setState((state) => ({ ...state, busy: "applying" }));
     try {
-      const run = await commands.apply(id, typed || null, reason || null);
+      const run = await commands.apply(id, {
+        typed: typed || null,
+        reason: reason || null,
+        timeout: null,
+      });
       go(run === null ? { screen: "fleet" } : { screen: "activity", run });
     } catch (error) {
       setState((state) => ({ ...state, busy: null, failure: failureOf(error) }));
