@@ -8,6 +8,7 @@ export type Route =
   /** Of the saved draft, or with `act` of a deletion or an action. */
   | { screen: "review"; group: Ref; act?: Act }
   | { screen: "activity"; run?: number }
+  | { screen: "presets"; open?: Ref }
   | { screen: "accounts"; account?: string };
 
 /** Dialogs that can open over any screen. */

@@ -51,7 +51,7 @@ export function AddAccount() {
   }
 
   async function add(signIn: SignIn) {
-    const settings = { scopes: scopes.chosen, readOnly, colour };
+    const settings = { scopes: scopes.chosen, clusters: [], readOnly, colour };
     const account = await commands.addAccount({ name, signIn, keep: credential.keep, ...settings });
     go({ screen: "fleet" });
     if (account.keeping.place === "memory") return setUnsaved(account);

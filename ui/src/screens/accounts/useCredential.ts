@@ -52,7 +52,13 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
   async function signIn(): Promise<SignIn | null> {
     const endpoint = entered.endpoint.trim() || null;
     if (way === "token") {
-      return { cloud: entered.cloud, source: { type: "token", token }, password: null, endpoint };
+      return {
+        cloud: entered.cloud,
+        source: { type: "token", token },
+        password: null,
+        endpoint,
+        region: null,
+      };
     }
     enter({ typingPath: false });
     const { data, isSuccess } = await inspection.refetch();
@@ -63,6 +69,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
       source: { type: "file", path: data.path, profile: offer?.profile ?? null },
       password: offer?.needsPassword ? password : null,
       endpoint,
+      region: null,
     };
   }
 

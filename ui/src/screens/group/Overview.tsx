@@ -72,9 +72,8 @@ function Details({ row, details }: { row: Row; details: Detail[] }) {
 function DetailValue({ row, detail: { field, value, text } }: { row: Row; detail: Detail }) {
   const chips = (texts: string[]) =>
     texts.length > 0 ? texts.map((chip) => <Chip key={chip}>{chip}</Chip>) : text;
+  if (field.sensitive) return <Secret group={row.ref} field={field.id} label={field.label} />;
   switch (value.kind) {
-    case "hidden":
-      return <Secret group={row.ref} field={field.id} label={field.label} />;
     case "map":
       return chips(Object.entries(value.value).map((entry) => entry.join("=")));
     case "list":
@@ -105,7 +104,7 @@ function Secret({ group, field, label }: { group: Ref; field: string; label: str
     if (secret !== null) return setSecret(null);
     setAsking(true);
     commands
-      .reveal(group, field)
+      .reveal(group, field, "", false)
       .then(setSecret, toastFailure)
       .finally(() => setAsking(false));
   }

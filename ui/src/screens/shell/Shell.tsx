@@ -58,7 +58,7 @@ function Screen({ route }: { route: Route }) {
     case "form":
       return <FormScreen key={route.group} group={route.group} section={route.section} />;
     case "review":
-      return <ReviewScreen key={route.group} group={route.group} />;
+      return <ReviewScreen key={route.group} group={route.group} act={route.act} />;
     case "activity":
       return <ActivityScreen run={route.run} />;
     case "accounts":
