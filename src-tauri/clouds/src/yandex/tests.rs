@@ -1,6 +1,6 @@
 use super::{Yandex, values};
 use crate::testing::{self, body, faulty_fields, propose, reference, with};
-use nodeyard_model::{Advice, Context, EffectKind, Gate, Kind, Rules, State, Value, field};
+use nodeyard_model::{Act, Advice, Context, EffectKind, Gate, Kind, Rules, State, Value, field};
 use serde_json::{Value as Json, json};
 
 const GIB: u64 = 1 << 30;
@@ -56,7 +56,7 @@ fn omitted_defaults_are_read_and_sensitive_values_are_cut_out() {
     assert_eq!(shown("taints"), "odd:7, old:NoSchedule");
     assert_eq!(
         [shown("ram"), shown("auto_repair"), shown("metadata")],
-        ["32", "Off", "Set, hidden"]
+        ["32", "Off", "ssh-keys=[hidden:metadata/ssh-keys]"]
     );
     assert_eq!(group.raw["variables"], json!([{"key": "token", "value": "[hidden]"}]));
     assert!(!format!("{group:?}").contains("hunter2"));
@@ -174,7 +174,7 @@ fn advice_follows_the_machine_and_the_rollout() {
 #[test]
 fn the_gate_waits_only_for_what_ends_by_itself() {
     let gate = |group, cluster| {
-        Yandex.gate(&context(json!({"status": group}), json!({"status": cluster})))
+        Yandex.gate(&context(json!({"status": group}), json!({"status": cluster})), &Act::Update)
     };
     assert_eq!(gate("RUNNING", "RUNNING"), Gate::Open);
     assert!(matches!(gate("RECONCILING", "RUNNING"), Gate::Wait(_)));
@@ -182,5 +182,5 @@ fn the_gate_waits_only_for_what_ends_by_itself() {
     for (group, cluster) in [("DELETING", "RUNNING"), ("NEW", "RUNNING"), ("STOPPING", "STOPPED")] {
         assert!(matches!(gate(group, cluster), Gate::Closed(_)));
     }
-    assert!(matches!(Yandex.gate(&Context { cluster: None, ..usual() }), Gate::Closed(_)));
+    assert!(matches!(Yandex.gate(&Context { cluster: None, ..usual() }, &Act::Update), Gate::Closed(_)));
 }

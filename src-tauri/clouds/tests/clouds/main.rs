@@ -2,6 +2,6 @@
 
 mod credentials;
 mod http;
-mod sandbox;
 mod sign_in;
 mod support;
+mod yandex;

@@ -89,6 +89,8 @@ pub fn connect(
         credential: offer.credential,
         password: password.map(Into::into),
         endpoint: Some(endpoint.into()),
+        region: None,
+        clusters: vec![],
     };
     cloud(cloud_id).unwrap().connect(login, Http::new(Duration::from_millis(1)).unwrap()).unwrap()
 }

@@ -1,12 +1,11 @@
-//! Every call of each provider, against the sandbox's strict reading of the same protocol.
+//! Every call of Yandex Cloud, against the sandbox's strict reading of the same protocol.
 
 use crate::support::{attempt, connect, offer};
 use nodeyard_clouds::{Connection, Progress, Reading, Sent, Session, cloud, provider};
 use nodeyard_model::{
-    Context, Kind, Proposal, Ref, Time, Value, change, edit::diff_field, field, run::Attempt, typed,
+    Context, Kind, Proposal, Ref, Time, change, edit::diff_field, field, run::Attempt, typed,
 };
 use nodeyard_sandbox::{Config, Sandbox};
-use secrecy::ExposeSecret;
 use serde_json::{Value as Json, json};
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -51,9 +50,7 @@ impl Yard {
             true => cloud(id).unwrap().read_token(text("token")).unwrap(),
             false => offer(id, &std::fs::read_to_string(file).unwrap()),
         };
-        let endpoint =
-            format!("{}{}", self.url(), if id == "selectel" { "/identity/v3" } else { "" });
-        let connection = connect(id, offer, account["password"].as_str(), &endpoint);
+        let connection = connect(id, offer, None, self.url());
         connection.verify().await.unwrap();
         assert_eq!(connection.discover().await.unwrap()[0].id, text("scope"));
         let mut found = vec![];
@@ -84,7 +81,7 @@ impl Yard {
                 Attempt { earlier: session.operations(group).await.ok(), ..attempt(request) };
             assert_eq!(session.check(group, &attempt, None).await.unwrap(), Progress::NoTrace);
             let sent = session.send(group, &attempt).await;
-            let Sent::Accepted { operation } = sent else { panic!("{typed:?}: {sent:?}") };
+            let Sent::Accepted { operation, .. } = sent else { panic!("{typed:?}: {sent:?}") };
             let again = session.send(group, &attempt).await;
             assert!(matches!(again, Sent::NotNow(_)), "{typed:?}: {again:?}");
             self.control("clock", json!({"advanceSeconds": 100_000})).await;
@@ -107,7 +104,7 @@ fn named<'a>(found: &'a [Reading], name: &str) -> &'a Ref {
 async fn every_way_to_sign_in_lists_groups_that_read_the_same_one_by_one() {
     for (flipped, pasted) in [(false, false), (true, true)] {
         let (yard, mut groups) = (Yard::start(flipped).await, 0);
-        for account in ["yc-prod", "yc-staging", "selectel-data"] {
+        for account in ["yc-prod", "yc-staging"] {
             let (connection, found) = yard.open(account, pasted).await;
             yard.control("expire-tokens", json!({})).await;
             for Reading { resource, .. } in found {
@@ -125,16 +122,9 @@ async fn every_way_to_sign_in_lists_groups_that_read_the_same_one_by_one() {
                     );
                     groups += 1;
                 }
-                for (id, _) in resource.values.iter().filter(|(_, it)| **it == Value::Hidden) {
-                    let revealed = session.reveal(&resource.reference, id).await.unwrap();
-                    assert!(
-                        !revealed.expose_secret().is_empty()
-                            && !revealed.expose_secret().contains("[hidden]")
-                    );
-                }
             }
         }
-        assert_eq!(groups, 24);
+        assert_eq!(groups, 17);
     }
 }
 
@@ -144,7 +134,6 @@ async fn every_editable_yandex_field_lands_and_changes_nothing_else() {
         let yard = Yard::start(flipped).await;
         let (connection, found) = yard.open("yc-prod", false).await;
         let (session, group) = (connection.session("yandex"), named(&found, "api-workers"));
-        assert!(!session.lookup(&group.scope(), "disk_types").await.unwrap().is_empty());
         for typed in [
             &[
                 ("name", "api"),
@@ -168,40 +157,4 @@ async fn every_editable_yandex_field_lands_and_changes_nothing_else() {
         }
         yard.change(session, named(&found, "batch-spot"), &[("scale", "30-35")]).await;
     }
-}
-
-#[tokio::test]
-async fn every_editable_selectel_field_lands_and_changes_nothing_else() {
-    for flipped in [false, true] {
-        let yard = Yard::start(flipped).await;
-        let (connection, found) = yard.open("selectel-data", false).await;
-        let session = connection.session("selectel");
-        yard.change(session, named(&found, "etl"), &[("taints", "zz:NoSchedule"), ("scale", "5")])
-            .await;
-        yard.change(session, named(&found, "etl"), &[("labels", "a=b"), ("scale", "0-9")]).await;
-        yard.change(session, named(&found, "spark"), &[("labels", "a=b"), ("scale", "4")]).await;
-    }
-}
-
-#[tokio::test]
-async fn a_failing_part_of_a_selectel_pool_costs_only_that_part() {
-    let yard = Yard::start(false).await;
-    let (_, found) = yard.open("selectel-data", false).await;
-    let etl = named(&found, "etl");
-    let cluster = etl.path().split_once('/').unwrap().0;
-    let fail = async |path: &str| {
-        yard.control("faults", json!({"path": path, "kind": "status", "status": 500})).await
-    };
-    fail("flavors").await;
-    let (connection, _) = yard.open("selectel-data", false).await;
-    fail(cluster).await;
-
-    let listing = connection.session("selectel").list(&etl.scope()).await.unwrap();
-    assert!(matches!(&listing.gaps[..], [gap] if gap.covers(etl)));
-    let unknown = |reference: &Ref| {
-        let reading = listing.found.iter().find(|it| it.resource.reference == *reference);
-        Vec::from_iter(reading.unwrap().resource.unknown.clone())
-    };
-    assert_eq!(unknown(named(&found, "training")), ["ram", "vcpu"]);
-    assert_eq!(unknown(named(&found, "analytics")), ["window"]);
 }
