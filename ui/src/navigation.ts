@@ -1,6 +1,6 @@
-import { create } from "zustand";
+import { create as createStore } from "zustand";
 import { queryClient, toastFailure } from "./backend/client";
-import { type Act, commands, type Ref, type Section } from "./bindings";
+import { type Act, commands, type Kind, type Ref, type Row, type Section } from "./bindings";
 
 export type Route =
   | { screen: "fleet" }
@@ -12,29 +12,49 @@ export type Route =
   | { screen: "accounts"; account?: string };
 
 /** Dialogs that can open over any screen. */
-export type Prompt = { type: "addAccount" } | { type: "signIn"; account: string };
+export type Prompt =
+  { type: "addAccount" } | { type: "signIn"; account: string } | ({ type: "create" } & Start);
+
+/** What a new resource starts from: a copy, a preset, or with neither, nothing. */
+export type Start = { kind: Kind; like?: Row; preset?: string };
 
 type Navigation = {
   route: Route;
+  /** The rail's entry. The form and Review stay under the list that led to them. */
+  home: Exclude<Route, { group: Ref }>["screen"];
   /** The group that is open beside the fleet's table. It stays while other screens show. */
   openGroup: Ref | null;
   prompt: Prompt | null;
 };
 
-const START: Navigation = { route: { screen: "fleet" }, openGroup: null, prompt: null };
+const START: Navigation = {
+  route: { screen: "fleet" },
+  home: "fleet",
+  openGroup: null,
+  prompt: null,
+};
 
-export const useNavigation = create<Navigation>(() => START);
+export const useNavigation = createStore<Navigation>(() => START);
 
 export function go(route: Route) {
-  useNavigation.setState({ route });
+  useNavigation.setState(({ home }) => ({
+    route,
+    home: "group" in route ? (home === "presets" ? home : "fleet") : route.screen,
+  }));
 }
 
 export function showGroup(openGroup: Ref | null) {
-  useNavigation.setState({ route: { screen: "fleet" }, openGroup });
+  useNavigation.setState({ route: { screen: "fleet" }, home: "fleet", openGroup });
 }
 
 export function prompt(prompt: Prompt | null) {
   useNavigation.setState({ prompt });
+}
+
+export const closePrompt = () => prompt(null);
+
+export function create(start: Start) {
+  prompt({ type: "create", ...start });
 }
 
 /** Moves between the user's own fleet and the sandbox's, carrying nothing from one to the other. */

@@ -1,5 +1,5 @@
-import { useQuery } from "@tanstack/react-query";
-import { commands, type Ref, type Topic } from "../bindings";
+import { skipToken, useQuery } from "@tanstack/react-query";
+import { commands, type Kind, type Ref, type Topic } from "../bindings";
 
 /** Query options for an answer that is read again whenever one of these topics changes. */
 export function live(...topics: Topic[]) {
@@ -18,10 +18,10 @@ export function useAccount(name: string) {
   return useOverview().data?.accounts.find(({ account }) => account.name === name);
 }
 
-export function useGroup(group: Ref) {
+export function useGroup(group: Ref | null) {
   return useQuery({
     queryKey: ["group", group],
-    queryFn: () => commands.group(group),
+    queryFn: group === null ? skipToken : () => commands.group(group),
     ...live("fleet", "accounts"),
   });
 }
@@ -33,4 +33,20 @@ export function useRuns(group: Ref | null) {
     queryFn: () => commands.runs(group),
     ...live("runs"),
   });
+}
+
+export function usePlaces(kind: Kind) {
+  return useQuery({
+    queryKey: ["places", kind],
+    queryFn: () => commands.places(kind),
+    ...live("fleet", "accounts"),
+  });
+}
+
+export function usePresets() {
+  return useQuery({ queryKey: ["presets"], queryFn: commands.presets, ...live("fleet") });
+}
+
+export function useProviders() {
+  return useOverview().data?.catalog.providers ?? [];
 }

@@ -35,6 +35,6 @@ export function GroupStatusIcon({ row }: { row: Row }) {
   return <StatusIcon tone={tone} icon={icon} />;
 }
 
-export function GroupName({ row: { name, named } }: { row: Row }) {
-  return named ? <span title={name}>{name}</span> : <code>{name}</code>;
+export function GroupName({ row: { name, named, nicknamed } }: { row: Row }) {
+  return named || nicknamed ? <span title={name}>{name}</span> : <code>{name}</code>;
 }

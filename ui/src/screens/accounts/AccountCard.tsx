@@ -9,7 +9,7 @@ import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
 import { prompt } from "../../navigation";
 import { Banner, Button, Switch } from "../../parts";
-import { ChangeScopes, RemoveAccount } from "./AccountDialogs";
+import { ChangeClusters, ChangeScopes, RemoveAccount } from "./AccountDialogs";
 import styles from "./Accounts.module.css";
 import { ColourPicker } from "./ColourPicker";
 import { MarkOfCloud, useCloud } from "./clouds";
@@ -19,8 +19,9 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
   const { account, status, syncedAt, complete, groups, problems } = view;
   const { name, settings } = account;
   const cloud = useCloud(account.cloud);
+  const region = cloud?.regions.find(({ id }) => id === account.region);
   const noun = cloud?.scopeNoun ?? "scope";
-  const [dialog, setDialog] = useState<"scopes" | "remove" | null>(null);
+  const [dialog, setDialog] = useState<"scopes" | "clusters" | "remove" | null>(null);
   const close = () => setDialog(null);
   const change = (changed: Partial<Settings>) =>
     commands.changeAccount(name, { ...settings, ...changed }).catch(toastFailure);
@@ -60,7 +61,7 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
       <div className={styles.facts}>
         <dl>
           <Fact label="Cloud">
-            {cloud?.label ?? account.cloud}
+            {[cloud?.label ?? account.cloud, region?.label].filter(Boolean).join(" · ")}
             {account.endpoint && <code>{account.endpoint}</code>}
           </Fact>
           <Fact label="Sign-in">
@@ -91,6 +92,18 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
               Change
             </Button>
           </Fact>
+          {cloud?.namedClusters && (
+            <Fact label="Clusters">
+              {["Those that the cloud lists", ...settings.clusters].join(", ")}
+              <Button
+                variant="link"
+                aria-label="Name clusters"
+                onClick={() => setDialog("clusters")}
+              >
+                {settings.clusters.length > 0 ? "Change" : "Name more"}
+              </Button>
+            </Fact>
+          )}
           <Fact label="Fleet">
             {complete && countOf(groups, "group")}
             {!complete && (groups > 0 ? `At least ${countOf(groups, "group")}` : "Not known yet")}
@@ -111,6 +124,7 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
         </dl>
       </div>
       {dialog === "scopes" && <ChangeScopes account={account} noun={noun} onClose={close} />}
+      {dialog === "clusters" && <ChangeClusters account={account} onClose={close} />}
       {dialog === "remove" && <RemoveAccount account={account} onClose={close} />}
     </section>
   );

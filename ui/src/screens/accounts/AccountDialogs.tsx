@@ -1,9 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { useAttempt } from "../../backend/useAttempt";
 import { type Account, commands } from "../../bindings";
-import { Banner, Button, Dialog, Status, toast } from "../../parts";
-import { FormDialog } from "./FormDialog";
-import { ScopePicker, useScopes } from "./ScopePicker";
-import { useAttempt } from "./useAttempt";
+import { Banner, Button, Dialog, FormDialog, Status, toast } from "../../parts";
+import { NamedClusters, ScopePicker, useScopes, wordsOf } from "./ScopePicker";
 
 type Props = { account: Account; onClose: () => void };
 
@@ -40,6 +40,29 @@ export function ChangeScopes({ account, noun, onClose }: Props & { noun: string 
         unlisted={found.error?.message}
         scopes={scopes}
       />
+    </FormDialog>
+  );
+}
+
+export function ChangeClusters({ account: { name, settings }, onClose }: Props) {
+  const [typed, setTyped] = useState(settings.clusters.join(", "));
+  const { busy, failure, attempt } = useAttempt();
+
+  async function save() {
+    await commands.changeAccount(name, { ...settings, clusters: wordsOf(typed) });
+    onClose();
+  }
+
+  return (
+    <FormDialog
+      title={`Name the clusters of ${name}`}
+      submit="Save"
+      onSubmit={() => attempt(save)}
+      onClose={onClose}
+      busy={busy}
+      failure={failure}
+    >
+      <NamedClusters value={typed} onChange={setTyped} />
     </FormDialog>
   );
 }

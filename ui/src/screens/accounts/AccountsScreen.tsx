@@ -1,11 +1,11 @@
 import { FlaskConical, KeyRound, Plus } from "lucide-react";
 import { useOverview } from "../../backend/queries";
+import { useAttempt } from "../../backend/useAttempt";
 import { prompt, switchFleet } from "../../navigation";
 import { Button, EmptyState, ScreenHeader } from "../../parts";
 import { AccountCard } from "./AccountCard";
 import styles from "./Accounts.module.css";
 import { useFileDrops } from "./files";
-import { useAttempt } from "./useAttempt";
 
 export function AccountsScreen({ account }: { account?: string }) {
   useFileDrops();

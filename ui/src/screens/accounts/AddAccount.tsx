@@ -1,17 +1,25 @@
 import { useState } from "react";
 import { useOverview } from "../../backend/queries";
+import { useAttempt } from "../../backend/useAttempt";
 import { type Account, commands, type Discovery, type SignIn } from "../../bindings";
-import { go } from "../../navigation";
-import { Button, Segmented, Status, Switch, TextInput, toast } from "../../parts";
+import { closePrompt, go } from "../../navigation";
+import {
+  Button,
+  FormDialog,
+  Labelled,
+  Segmented,
+  Select,
+  Status,
+  Switch,
+  TextInput,
+  toast,
+} from "../../parts";
+import layout from "../../parts/Form.module.css";
 import { ColourPicker, PALETTE } from "./ColourPicker";
 import { CredentialPicker } from "./CredentialPicker";
 import { useCloud, useClouds } from "./clouds";
-import styles from "./dialogs.module.css";
-import { closePrompt, FormDialog } from "./FormDialog";
 import { HeldInMemory } from "./HeldInMemory";
-import { Labelled } from "./Labelled";
-import { ScopePicker, useScopes } from "./ScopePicker";
-import { useAttempt } from "./useAttempt";
+import { NamedClusters, ScopePicker, useScopes, wordsOf } from "./ScopePicker";
 import { useCredential } from "./useCredential";
 
 type Tested = { signIn: SignIn; discovery: Discovery };
@@ -29,6 +37,7 @@ export function AddAccount() {
 
   const scopes = useScopes([]);
   const [typedName, setTypedName] = useState<string | null>(null);
+  const [clusters, setClusters] = useState("");
   const [readOnly, setReadOnly] = useState(false);
   const [colour, setColour] = useState(
     PALETTE.find((free) => accounts.every(({ settings }) => settings.colour !== free)) ?? "slate",
@@ -51,7 +60,12 @@ export function AddAccount() {
   }
 
   async function add(signIn: SignIn) {
-    const settings = { scopes: scopes.chosen, clusters: [], readOnly, colour };
+    const settings = {
+      scopes: scopes.chosen,
+      clusters: cloud?.namedClusters ? wordsOf(clusters) : [],
+      readOnly,
+      colour,
+    };
     const account = await commands.addAccount({ name, signIn, keep: credential.keep, ...settings });
     go({ screen: "fleet" });
     if (account.keeping.place === "memory") return setUnsaved(account);
@@ -65,20 +79,32 @@ export function AddAccount() {
       <FormDialog
         {...progress}
         title="Add an account"
+        onClose={closePrompt}
         submit="Test connection"
         onSubmit={() => attempt(test)}
         lacks={credential.lacks}
         aside="Nothing is sent until you test."
       >
-        <div className={styles.choice}>
-          <span className={styles.label}>Cloud</span>
+        <div className={layout.choice}>
+          <span className={layout.label}>Cloud</span>
           <Segmented
             label="Cloud"
             value={credential.cloud}
-            onChange={(cloud) => credential.enter({ cloud, path: "" })}
+            onChange={(cloud) => credential.enter({ cloud, path: "", region: null })}
             options={clouds.map(({ id, label }) => ({ value: id, label }))}
           />
         </div>
+        {cloud && cloud.regions.length > 1 && (
+          <div className={layout.choice}>
+            <span className={layout.label}>Region</span>
+            <Select
+              aria-label="Region"
+              value={credential.region}
+              onChange={(region) => credential.enter({ region })}
+              options={cloud.regions.map(({ id, label }) => ({ value: id, label }))}
+            />
+          </div>
+        )}
         <CredentialPicker credential={credential} ways={["file", "token"]} />
       </FormDialog>
     );
@@ -87,6 +113,7 @@ export function AddAccount() {
     <FormDialog
       {...progress}
       title="Add an account"
+      onClose={closePrompt}
       submit="Add account"
       onSubmit={() => attempt(() => add(tested.signIn))}
       lacks={scopes.chosen.length === 0 ? `Choose a ${noun}, or type its id.` : null}
@@ -101,9 +128,10 @@ export function AddAccount() {
         unlisted={tested.discovery.denied}
         scopes={scopes}
       />
+      {cloud?.namedClusters && <NamedClusters value={clusters} onChange={setClusters} />}
       <Labelled label="Name" help="Shown beside each of its groups. It cannot change later.">
         {(control) => (
-          <div className={styles.inline}>
+          <div className={layout.inline}>
             <TextInput {...control} autoFocus value={name} onChange={setTypedName} />
             <ColourPicker value={colour} onChange={setColour} />
           </div>

@@ -2,11 +2,21 @@ import { open } from "@tauri-apps/plugin-dialog";
 import { FileKey } from "lucide-react";
 import { toastFailure } from "../../backend/client";
 import { cx } from "../../lib/cx";
-import { Banner, Button, Checkbox, Fold, Segmented, Select, Status, TextInput } from "../../parts";
+import {
+  Banner,
+  Button,
+  Checkbox,
+  Fold,
+  Labelled,
+  Segmented,
+  Select,
+  Status,
+  TextInput,
+} from "../../parts";
+import layout from "../../parts/Form.module.css";
 import { useCloud } from "./clouds";
 import styles from "./dialogs.module.css";
 import { bring, useFiles } from "./files";
-import { Labelled } from "./Labelled";
 import { LocalProfiles } from "./LocalProfiles";
 import type { Credential, Way } from "./useCredential";
 
@@ -19,8 +29,8 @@ export function CredentialPicker({ credential, ways }: Props & { ways: Way[] }) 
   const cloud = useCloud(credential.cloud);
   return (
     <>
-      <div className={styles.choice}>
-        <span className={styles.label}>Sign in with</span>
+      <div className={layout.choice}>
+        <span className={layout.label}>Sign in with</span>
         <Segmented
           label="Sign in with"
           value={entered.way}
@@ -71,8 +81,8 @@ function FilePicker({ credential }: Props) {
   return (
     <>
       <div className={cx(styles.drop, hovering && styles.hovering)}>
-        <p className={styles.help}>{cloud?.fileHelp}</p>
-        <div className={styles.inline}>
+        <p className={layout.help}>{cloud?.fileHelp}</p>
+        <div className={layout.inline}>
           <TextInput
             aria-label="File path"
             placeholder="Drop the file here, or type its path"
@@ -121,7 +131,7 @@ function Advanced({ credential }: Props) {
   const summary = [entered.endpoint, linked && "Linked to the file"].filter(Boolean).join(" · ");
   return (
     <Fold variant="box" title="Advanced" summary={summary}>
-      <div className={styles.form}>
+      <div className={layout.form}>
         <Labelled label="Endpoint" help={cloud?.endpointHelp}>
           {(control) => (
             <TextInput
@@ -133,11 +143,11 @@ function Advanced({ credential }: Props) {
           )}
         </Labelled>
         {entered.way === "file" && (
-          <div className={styles.field}>
+          <div className={layout.field}>
             <Checkbox checked={linked} disabled={mustLink} onChange={(linked) => enter({ linked })}>
               Link to the file instead of storing it
             </Checkbox>
-            <p className={styles.help}>
+            <p className={layout.help}>
               {mustLink
                 ? "This file holds no secret to store, so it is always linked."
                 : "Nodeyard reads it on use, so it must stay where it is. A password is not kept."}

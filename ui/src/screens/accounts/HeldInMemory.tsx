@@ -1,6 +1,6 @@
 import type { Account } from "../../bindings";
+import { closePrompt } from "../../navigation";
 import { Banner, Button, Dialog } from "../../parts";
-import { closePrompt } from "./FormDialog";
 
 /** Follows a sign-in whose credential could not be stored. */
 export function HeldInMemory({ account: { name, keeping } }: { account: Account }) {

@@ -1,4 +1,5 @@
 import { ChevronRight } from "lucide-react";
+import layout from "../../parts/Form.module.css";
 import { MarkOfCloud } from "./clouds";
 import styles from "./dialogs.module.css";
 import { bring, useLocalProfiles } from "./files";
@@ -8,8 +9,8 @@ export function LocalProfiles({ cloud }: { cloud?: string }) {
   const profiles = useLocalProfiles().filter((profile) => !cloud || profile.cloud === cloud);
   if (profiles.length === 0) return null;
   return (
-    <section className={styles.field} aria-label="Already on this machine">
-      <h3 className={styles.label}>Already on this machine</h3>
+    <section className={layout.field} aria-label="Already on this machine">
+      <h3 className={layout.label}>Already on this machine</h3>
       <ul className={styles.list}>
         {profiles.map(({ cloud, path, profile, method }) => (
           <li key={`${path} ${profile}`}>

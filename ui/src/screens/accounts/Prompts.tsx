@@ -1,8 +1,8 @@
 import { useOverview } from "../../backend/queries";
-import { prompt, switchFleet, useNavigation } from "../../navigation";
+import { closePrompt, prompt, switchFleet, useNavigation } from "../../navigation";
 import { Button, Dialog } from "../../parts";
+import { CreateDialog } from "../create/CreateDialog";
 import { AddAccount } from "./AddAccount";
-import { closePrompt } from "./FormDialog";
 import { useFiles } from "./files";
 import { SignInAgain } from "./SignInAgain";
 import { useSignInNotices } from "./useSignInNotices";
@@ -16,6 +16,7 @@ export function Prompts() {
   if (!asked || !overview) return null;
   const { accounts, inSandbox } = overview;
   if (asked.type === "addAccount") return inSandbox ? <LeaveSandbox /> : <AddAccount />;
+  if (asked.type === "create") return <CreateDialog start={asked} />;
   const view = accounts.find(({ account }) => account.name === asked.account);
   return view && <SignInAgain key={asked.account} view={view} inSandbox={inSandbox} />;
 }

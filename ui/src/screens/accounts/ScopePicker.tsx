@@ -1,16 +1,18 @@
 import { useState } from "react";
 import type { ScopeChoice } from "../../bindings";
-import { Banner, Checkbox, TextInput } from "../../parts";
+import { Banner, Checkbox, Labelled, TextInput } from "../../parts";
+import layout from "../../parts/Form.module.css";
 import styles from "./dialogs.module.css";
-import { Labelled } from "./Labelled";
 
 export const plural = (noun: string) => `${noun.charAt(0).toUpperCase()}${noun.slice(1)}s`;
+
+export const wordsOf = (text: string) => text.split(/[\s,]+/).filter(Boolean);
 
 /** The folders or projects that are ticked, and those whose ids are typed. */
 export function useScopes(initial: ScopeChoice[]) {
   const [ticked, setTicked] = useState(initial);
   const [typed, setTyped] = useState("");
-  const ids = typed.split(/[\s,]+/).filter(Boolean);
+  const ids = wordsOf(typed);
   const chosen = [...ticked, ...ids.map((id) => ({ id, name: null }))];
   return { ticked, setTicked, typed, setTyped, chosen };
 }
@@ -38,7 +40,7 @@ export function ScopePicker({ noun, offered, unlisted, scopes }: Props) {
       )}
       {offered.length > 0 && (
         <fieldset>
-          <legend className={styles.legend}>{plural(noun)}</legend>
+          <legend className={layout.legend}>{plural(noun)}</legend>
           <ul className={styles.list}>
             {offered.map((scope) => (
               <li key={scope.id} className={styles.scope}>
@@ -58,5 +60,16 @@ export function ScopePicker({ noun, offered, unlisted, scopes }: Props) {
         {(control) => <TextInput {...control} mono value={typed} onChange={setTyped} />}
       </Labelled>
     </>
+  );
+}
+
+export function NamedClusters(input: { value: string; onChange: (text: string) => void }) {
+  return (
+    <Labelled
+      label="Clusters, by name or id"
+      help="Only for clusters that the cloud does not list. Separate them with commas."
+    >
+      {(control) => <TextInput {...control} {...input} mono />}
+    </Labelled>
   );
 }

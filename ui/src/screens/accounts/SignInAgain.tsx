@@ -1,10 +1,10 @@
 import { useState } from "react";
+import { useAttempt } from "../../backend/useAttempt";
 import { type Account, type AccountView, commands } from "../../bindings";
-import { Banner, Button, toast } from "../../parts";
+import { closePrompt } from "../../navigation";
+import { Banner, Button, FormDialog, toast } from "../../parts";
 import { CredentialPicker } from "./CredentialPicker";
-import { closePrompt, FormDialog } from "./FormDialog";
 import { HeldInMemory } from "./HeldInMemory";
-import { useAttempt } from "./useAttempt";
 import { useCredential, type Way } from "./useCredential";
 
 type Props = { view: AccountView; inSandbox: boolean };
@@ -50,6 +50,7 @@ export function SignInAgain({ view: { account, problems }, inSandbox }: Props) {
   const cause = problems.find(({ code }) => code === "signedOut")?.message;
   const shared = {
     ...progress,
+    onClose: closePrompt,
     title: `Sign in to ${name}`,
     description: "Its drafts and runs are kept, and waiting runs go on once you are signed in.",
   };

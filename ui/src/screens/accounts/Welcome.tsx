@@ -1,11 +1,11 @@
 import { ArrowRight, FlaskConical, KeyRound, type LucideIcon } from "lucide-react";
 import { useId } from "react";
+import { useAttempt } from "../../backend/useAttempt";
 import { cx } from "../../lib/cx";
 import { prompt, switchFleet } from "../../navigation";
 import { useClouds } from "./clouds";
 import { useFileDrops, useFiles } from "./files";
 import { LocalProfiles } from "./LocalProfiles";
-import { useAttempt } from "./useAttempt";
 import styles from "./Welcome.module.css";
 
 const EITHER = new Intl.ListFormat("en", { type: "disjunction" });

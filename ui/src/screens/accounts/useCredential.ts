@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { commands, type Inspection, type Keep, type SignIn } from "../../bindings";
+import { useCloud } from "./clouds";
 import { useFileDrops, useFiles } from "./files";
 
 export type Way = "file" | "token" | "password";
@@ -17,6 +18,7 @@ const BLANK = {
   token: "",
   password: "",
   endpoint: "",
+  region: null as string | null,
   linked: false,
 };
 
@@ -45,6 +47,9 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
     gcTime: 0,
   });
   const file = inspection.isSuccess ? inspection.data : undefined;
+  const cloud = file?.cloud ?? entered.cloud;
+  const regions = useCloud(cloud)?.regions ?? [];
+  const region = (regions.find(({ id }) => id === entered.region) ?? regions[0])?.id ?? null;
   const offerOf = (file?: Inspection) =>
     file?.offers.find((offer) => offer.profile === profile) ?? file?.offers[0];
 
@@ -57,7 +62,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
         source: { type: "token", token },
         password: null,
         endpoint,
-        region: null,
+        region,
       };
     }
     enter({ typingPath: false });
@@ -69,7 +74,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
       source: { type: "file", path: data.path, profile: offer?.profile ?? null },
       password: offer?.needsPassword ? password : null,
       endpoint,
-      region: null,
+      region,
     };
   }
 
@@ -82,7 +87,8 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
   return {
     entered,
     enter,
-    cloud: file?.cloud ?? entered.cloud,
+    cloud,
+    region,
     offers: file?.offers ?? [],
     offer: offerOf(file),
     fileProblem: entered.typingPath ? undefined : inspection.error?.message,

@@ -10,9 +10,9 @@ import styles from "./Run.module.css";
 export function Decisions({ run, group }: { run: RunView; group?: Ref }) {
   const [confirming, setConfirming] = useState(false);
   const { id } = run.summary;
-  const unknown = run.lanes.some(({ steps }) =>
-    steps.some(({ question }) => question?.type === "outcomeUnknown"),
-  );
+  const asked = run.lanes.flatMap(({ steps }) => steps.map(({ question }) => question?.type));
+  const unknown = asked.includes("outcomeUnknown");
+  const resumable = unknown || asked.includes("stillRunning");
 
   function decide(decision: Decision) {
     setConfirming(false);
@@ -39,16 +39,16 @@ export function Decisions({ run, group }: { run: RunView; group?: Ref }) {
       {run.inFlight && <Button onClick={() => setConfirming(true)}>Stop watching</Button>}
       {run.canRedraft && (
         <Button
-          variant={unknown ? "default" : "primary"}
+          variant={resumable ? "default" : "primary"}
           tooltip="Puts the edits that were not made back into a draft."
           onClick={() => reviewAgain().catch(toastFailure)}
         >
           Review again
         </Button>
       )}
-      {unknown && (
+      {resumable && (
         <Button variant="primary" onClick={() => decide("checkAgain")}>
-          Check again
+          {unknown ? "Check again" : "Keep watching"}
         </Button>
       )}
       {confirming && run.inFlight && (

@@ -7,7 +7,7 @@ import { AccountMarks } from "../../domain/AccountMarks";
 import { RunStatus } from "../../domain/RunStatus";
 import { cx } from "../../lib/cx";
 import { Time } from "../../lib/Moment";
-import { showGroup } from "../../navigation";
+import { go, showGroup } from "../../navigation";
 import { Button, CopyText, EmptyState, ScreenHeader } from "../../parts";
 import activity from "./Activity.module.css";
 import { Decisions } from "./Decisions";
@@ -42,13 +42,15 @@ export function RunPage({ id }: { id: number }) {
   const lane = many ? lanes.find(({ subject }) => subject === opened) : lanes[0];
   const subject = lane && plan.subjects[lane.subject];
   const state = lane ? stateOf(lane) : summary.state;
-  const headline = lane ? standingOf(lane) : (summary.note ?? tally(lanes));
+  const headline = lane ? standingOf(lane, plan) : (summary.note ?? tally(lanes));
   const crumbs = [
     ...(many ? [{ label: summary.subject, onClick: () => setOpened(null) }] : []),
     ...[subject?.account, subject?.cluster, subject?.name].flatMap((it) =>
       it ? [{ label: it }] : [],
     ),
   ];
+  const resource = lane?.resource;
+  const kind = subject?.assessment.impact.kind;
   const operation = lane?.steps.flatMap((step) => step.operation ?? []).pop();
 
   return (
@@ -63,7 +65,12 @@ export function RunPage({ id }: { id: number }) {
             <CopyText text={operation} label={`operation id ${operation}`} />
           </span>
         )}
-        {subject && <Button onClick={() => showGroup(subject.ref)}>Open group</Button>}
+        {resource && kind === "group" && (
+          <Button onClick={() => showGroup(resource)}>Open group</Button>
+        )}
+        {resource && kind === "template" && (
+          <Button onClick={() => go({ screen: "presets", open: resource })}>Open template</Button>
+        )}
       </ScreenHeader>
       <div className={styles.body}>
         <div className={styles.standing}>
@@ -86,10 +93,10 @@ export function RunPage({ id }: { id: number }) {
         </div>
         {lane && subject ? (
           <>
-            <Steps lane={lane} account={subject.account} headline={headline} />
+            <Steps run={id} lane={lane} account={subject.account} headline={headline} />
             <Changes subject={subject} unfolded={lane.timeline.tracks.length === 0} />
             <Requests steps={lane.steps} plan={plan} />
-            <Timeline lane={lane} live={isLive(state)} />
+            {kind === "group" && <Timeline lane={lane} live={isLive(state)} />}
           </>
         ) : (
           <Lanes run={run} onOpen={(lane) => setOpened(lane.subject)} />
@@ -124,7 +131,7 @@ function Lanes({ run, onOpen }: { run: RunView; onOpen: (lane: LaneView) => void
               <td>
                 <RunStatus state={stateOf(lane)} />
               </td>
-              <td>{standingOf(lane)}</td>
+              <td>{standingOf(lane, run.plan)}</td>
             </tr>
           );
         })}

@@ -9,6 +9,7 @@ import { countOf } from "../../lib/numbers";
 import { formatAge } from "../../lib/time";
 import { prompt } from "../../navigation";
 import { Banner, Button, CopyText, Fold, StatusIcon } from "../../parts";
+import { Candidates } from "./Candidates";
 import styles from "./Run.module.css";
 
 export function Duration({ from, to }: { from: string; to: string | null }) {
@@ -17,10 +18,10 @@ export function Duration({ from, to }: { from: string; to: string | null }) {
   return <time>{ms < 1000 ? "<1 s" : formatAge(ms)}</time>;
 }
 
-type Props = { lane: LaneView; account: string; headline: string };
+type Props = { run: number; lane: LaneView; account: string; headline: string };
 
 /** What the headline already says is not repeated. */
-export function Steps({ lane: { steps }, account, headline }: Props) {
+export function Steps({ run, lane: { steps }, account, headline }: Props) {
   return steps.map(({ id, title, state, note, phases, trouble, question }) => (
     <section key={id} className={styles.step} aria-label={title}>
       {steps.length > 1 && (
@@ -33,7 +34,8 @@ export function Steps({ lane: { steps }, account, headline }: Props) {
           <PhaseItem key={phase.label} phase={phase} failed={state === "failed"} />
         ))}
       </ol>
-      {note && note !== headline && <p className={styles.context}>{note}</p>}
+      {note && state === "done" && <Banner tone="attention">{note}</Banner>}
+      {note && state !== "done" && note !== headline && <p className={styles.context}>{note}</p>}
       {trouble && (
         <Banner
           tone="attention"
@@ -54,6 +56,7 @@ export function Steps({ lane: { steps }, account, headline }: Props) {
         </Banner>
       )}
       {question?.type === "conflict" && <Conflicts conflicts={question.conflicts} />}
+      {question?.type === "whichOne" && <Candidates run={run} candidates={question.candidates} />}
     </section>
   ));
 }
@@ -81,11 +84,12 @@ function PhaseItem({ phase, failed }: { phase: Phase; failed: boolean }) {
 }
 
 export function Changes({ subject, unfolded }: { subject: Subject; unfolded: boolean }) {
-  const { changes } = subject.assessment;
+  const { changes, impact } = subject.assessment;
+  if (changes.length === 0) return <p className={styles.outcome}>{subject.headline}</p>;
   return (
     <Fold
       className={styles.fold}
-      title={countOf(changes.length, "change")}
+      title={countOf(changes.length, impact.fate === "stays" ? "change" : "setting")}
       summary={subject.headline}
       defaultOpen={unfolded}
     >

@@ -1,6 +1,7 @@
 // What the nodes were seen to do. Nothing is drawn for time in which nobody looked.
 
 import { memo, useEffect, useState } from "react";
+import { useGroup } from "../../backend/queries";
 import type { LaneView, NodeState, Track } from "../../bindings";
 import { NODE_STATES } from "../../domain/nodeStates";
 import { cx } from "../../lib/cx";
@@ -13,6 +14,7 @@ import styles from "./Timeline.module.css";
 
 /** Beyond this many lanes, the settled ones can be hidden. */
 const MANY_NODES = 20;
+const UNLISTED = "This cloud does not list nodes, so Nodeyard follows the group's own status.";
 const STATES = Object.keys(NODE_STATES) as NodeState[];
 const SECONDS = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 
@@ -32,11 +34,13 @@ function useNow(ticking: boolean) {
 export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
   const { tracks, seenAt, ready, gaps } = lane.timeline;
   const now = useNow(live);
+  const unlisted = useGroup(lane.resource).data?.row.listsNodes === false;
   const [hideSettled, setHideSettled] = useState(false);
   const starts = [ready[0]?.from, gaps[0]?.start, tracks[0]?.stretches[0]?.from];
   const first = Math.min(...starts.flatMap((at) => (at ? Date.parse(at) : [])));
   if (tracks.length === 0 || !seenAt) {
-    return <p className={styles.none}>No nodes {live ? "have been seen yet" : "were seen"}.</p>;
+    const none = `No nodes ${live ? "have been seen yet" : "were seen"}.`;
+    return <p className={styles.none}>{unlisted ? UNLISTED : none}</p>;
   }
 
   const axis = axisOf(first, Math.max(Date.parse(seenAt), live ? now : 0), live);
@@ -113,6 +117,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
             </li>
           )}
         </ul>
+        {seen.has("listed") && <span>The cloud does not report the nodes' health</span>}
         {live && (
           <span>
             Seen <Age since={seenAt} /> ago

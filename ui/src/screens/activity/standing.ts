@@ -1,9 +1,11 @@
 // Picks, from all that the engine says of a run, the sentences to lead with.
 
-import type { LaneView, RunState, RunView } from "../../bindings";
+import type { Fate, LaneView, Plan, RunState, RunView } from "../../bindings";
 import { RUN_STATES } from "../../domain/RunStatus";
 import { countOf } from "../../lib/numbers";
 import { isLive } from "./shelves";
+
+const DONE: Record<Fate, string> = { created: "Created.", stays: "Done.", deleted: "Deleted." };
 
 const currentStep = (lane: LaneView) => lane.steps.find(({ state }) => state !== "done");
 
@@ -11,9 +13,11 @@ export function stateOf(lane: LaneView): RunState {
   return currentStep(lane)?.state ?? "done";
 }
 
-export function standingOf(lane: LaneView): string {
+export function standingOf(lane: LaneView, { subjects }: Plan): string {
+  const fate = subjects[lane.subject]?.assessment.impact.fate ?? "stays";
   const step = currentStep(lane);
-  if (!step) return `Done. ${lane.progress ?? ""}`.trim();
+  if (!step) return `${DONE[fate]} ${fate === "deleted" ? "" : (lane.progress ?? "")}`.trim();
+  if (step.question?.type === "stillRunning") return "Still running in the cloud";
   if (step.trouble) return step.trouble.message;
   if (step.state !== "running") return step.note ?? `${RUN_STATES[step.state].word}.`;
   return lane.stall ?? lane.progress ?? step.title;

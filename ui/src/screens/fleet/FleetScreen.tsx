@@ -1,10 +1,10 @@
-import { RefreshCw } from "lucide-react";
+import { Plus, RefreshCw } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { messageOf } from "../../backend/client";
 import { useOverview } from "../../backend/queries";
 import { syncNow } from "../../domain/AccountSync";
 import { useKeys } from "../../lib/useKeys";
-import { go, showGroup, useNavigation } from "../../navigation";
+import { create, go, showGroup, useNavigation } from "../../navigation";
 import { Banner, Button, ScreenHeader } from "../../parts";
 import { GroupPanel } from "../group/GroupPanel";
 import { Waiting } from "../shell/Waiting";
@@ -16,6 +16,8 @@ import { SummaryStrip } from "./SummaryStrip";
 import { clearFilters, select, useFleet } from "./state";
 import { Table } from "./Table";
 import { usePage } from "./usePage";
+
+const newGroup = () => create({ kind: "group" });
 
 export function FleetScreen() {
   const openGroup = useNavigation((navigation) => navigation.openGroup);
@@ -41,6 +43,7 @@ export function FleetScreen() {
   }
 
   useKeys({
+    KeyN: newGroup,
     KeyE: openGroup ? () => go({ screen: "form", group: openGroup }) : undefined,
     Escape: () => {
       if (openGroup) close();
@@ -55,6 +58,9 @@ export function FleetScreen() {
         <ScreenHeader title="Fleet">
           <Button variant="quiet" icon={RefreshCw} onClick={() => syncNow(null)}>
             Sync now
+          </Button>
+          <Button variant="primary" icon={Plus} onClick={newGroup}>
+            New group
           </Button>
         </ScreenHeader>
         {error && (

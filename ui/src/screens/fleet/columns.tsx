@@ -86,10 +86,14 @@ function Nodes({ row }: CellProps) {
   const serving = ready ?? nodes;
   const most = scale?.mode === "auto" ? scale.max : wanted;
   const share = (count: number | null) => `${most ? Math.min(1, (count ?? 0) / most) * 100 : 0}%`;
-  const hint = noHealth ? "The cloud does not report the nodes' health" : undefined;
+  const unreported = row.listsNodes ? "report the nodes' health" : "list this group's nodes";
+  const hint = noHealth || !row.listsNodes ? `The cloud does not ${unreported}` : undefined;
   return (
     <>
-      <span className={styles.count} title={nodes === null ? "The nodes are not known yet" : hint}>
+      <span
+        className={styles.count}
+        title={hint ?? (nodes === null ? "The nodes are not known yet" : undefined)}
+      >
         <b>{serving ?? "?"}</b>
         {!noHealth && wanted !== null && `/${wanted}`}
       </span>

@@ -7,21 +7,12 @@ import { AccountMarks } from "../../domain/AccountMarks";
 import { GroupName, GroupStatus } from "../../domain/GroupStatus";
 import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
-import { useKeys } from "../../lib/useKeys";
 import { go } from "../../navigation";
-import {
-  Banner,
-  Button,
-  CopyText,
-  EmptyState,
-  IconButton,
-  Popover,
-  ScreenHeader,
-  Tabs,
-} from "../../parts";
-import { QuickScale } from "../form/QuickScale";
+import { Banner, Button, CopyText, EmptyState, IconButton, ScreenHeader, Tabs } from "../../parts";
+import { Actions } from "./Actions";
 import styles from "./Group.module.css";
 import { History } from "./History";
+import { Nickname } from "./Nickname";
 import { Nodes } from "./Nodes";
 import { Overview } from "./Overview";
 import { Runs } from "./Runs";
@@ -71,7 +62,7 @@ export function GroupPanel({ group, onClose }: { group: Ref; onClose: () => void
             {tab === "overview" && (
               <Overview key={group} view={view} onAllRuns={() => setTab("activity")} />
             )}
-            {tab === "nodes" && <Nodes view={view} />}
+            {tab === "nodes" && <Nodes key={group} view={view} />}
             {tab === "activity" && <Runs group={group} />}
             {tab === "history" && <History group={group} />}
             {tab === "json" && <Json text={view.json} />}
@@ -82,11 +73,9 @@ export function GroupPanel({ group, onClose }: { group: Ref; onClose: () => void
   );
 }
 
-function Heading({ view: { row, drafted, readOnly } }: { view: GroupView }) {
-  const [scaling, setScaling] = useState(false);
+function Heading({ view }: { view: GroupView }) {
+  const { row, drafted } = view;
   const group = row.ref;
-  const locked = readOnly ? `${row.account} is read-only. Change that in Accounts.` : null;
-  useKeys({ KeyS: () => setScaling(true) }, { enabled: !readOnly });
   return (
     <div className={styles.heading}>
       <div>
@@ -94,23 +83,12 @@ function Heading({ view: { row, drafted, readOnly } }: { view: GroupView }) {
           <h2>
             <GroupName row={row} />
           </h2>
+          {!row.named && <Nickname row={row} />}
           <GroupStatus row={row} />
         </div>
         <CopyText text={row.id} />
       </div>
-      <div className={styles.actions}>
-        <Popover
-          label={`Scale ${row.name}`}
-          open={scaling}
-          onOpenChange={setScaling}
-          trigger={<Button disabledBecause={locked}>Scale</Button>}
-        >
-          <QuickScale group={group} />
-        </Popover>
-        <Button disabledBecause={locked} onClick={() => go({ screen: "form", group })}>
-          Edit
-        </Button>
-      </div>
+      <Actions view={view} />
       {row.attention.length > 0 && (
         <Banner tone={row.state === "failed" ? "failed" : "attention"}>
           <p className={styles.lines}>{row.attention.join("\n")}</p>

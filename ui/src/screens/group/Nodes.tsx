@@ -1,15 +1,16 @@
-import { CircleDashed, Server } from "lucide-react";
+import { CircleDashed, EyeOff, Server } from "lucide-react";
 import type { GroupView, Node, Row } from "../../bindings";
 import { syncNow } from "../../domain/AccountSync";
 import { NODE_STATES } from "../../domain/nodeStates";
 import { wantedNodes } from "../../domain/rows";
 import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
-import { Banner, Button, CopyText, EmptyState, Status } from "../../parts";
+import { Banner, Button, EmptyState } from "../../parts";
 import styles from "./Group.module.css";
+import { NodeList } from "./NodeList";
 
 function headlineOf(row: Row) {
-  if (row.nodes === null) return "Nodes not known yet";
+  if (row.nodes === null) return row.listsNodes ? "Nodes not known yet" : "Size not reported";
   const wanted = wantedNodes(row) ?? row.nodes;
   if (row.ready === null || row.nodes + wanted === 0) return countOf(row.nodes, "node");
   return `${row.ready} of ${countOf(wanted, "node")} ready`;
@@ -18,7 +19,7 @@ function headlineOf(row: Row) {
 export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
   const zones = new Map<string, Node[]>();
   for (const node of nodes ?? []) {
-    const zone = node.zone ?? "Zone unknown";
+    const zone = node.zone ?? "";
     zones.set(zone, [...(zones.get(zone) ?? []), node]);
   }
   return (
@@ -30,6 +31,7 @@ export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
           {row.scale?.mode === "auto" && `Autoscales ${row.scale.min}–${row.scale.max}`}
         </small>
       </header>
+      {!row.listsNodes && <small>The cloud does not list the nodes or report their health.</small>}
       <ul className={styles.zones}>
         {[...zones]
           .sort(([a], [b]) => a.localeCompare(b))
@@ -44,7 +46,11 @@ export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
                   />
                 ))}
               </div>
-              <span>{zone}</span> <span>{members.length}</span>
+              {zone && (
+                <>
+                  <span>{zone}</span> <span>{members.length}</span>
+                </>
+              )}
             </li>
           ))}
       </ul>
@@ -52,7 +58,16 @@ export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
   );
 }
 
-export function Nodes({ view: { row, nodes, nodesProblem } }: { view: GroupView }) {
+export function Nodes({ view }: { view: GroupView }) {
+  const { row, nodes, nodesProblem } = view;
+  if (!row.listsNodes) {
+    return (
+      <EmptyState icon={EyeOff} title="This cloud does not list a group's nodes">
+        {row.nodes !== null && `It reports a size of ${countOf(row.nodes, "node")}. `}
+        To see each node and its health, run <code>kubectl get nodes</code> in the cluster.
+      </EmptyState>
+    );
+  }
   return (
     <>
       {nodesProblem && (
@@ -76,38 +91,15 @@ export function Nodes({ view: { row, nodes, nodesProblem } }: { view: GroupView 
       )}
       {nodes?.length === 0 && <EmptyState icon={Server} title="This group has no nodes" />}
       {nodes && nodes.length > 0 && (
-        <section className={styles.section}>
-          <header>
-            <h3>{headlineOf(row)}</h3>
-            {row.nodesAt && (
-              <small>
-                Read <Age since={row.nodesAt} /> ago
-              </small>
-            )}
-          </header>
-          <ul className={styles.entries} aria-label="Nodes">
-            {nodes.map((node) => (
-              <NodeEntry key={node.id} node={node} />
-            ))}
-          </ul>
-        </section>
+        <NodeList view={view} nodes={nodes}>
+          <h3>{headlineOf(row)}</h3>
+          {row.nodesAt && (
+            <small>
+              Read <Age since={row.nodesAt} /> ago
+            </small>
+          )}
+        </NodeList>
       )}
     </>
-  );
-}
-
-function NodeEntry({ node }: { node: Node }) {
-  const { word, tone } = NODE_STATES[node.state];
-  return (
-    <li>
-      <header className={styles.node}>
-        <CopyText text={node.name ?? node.id} />
-        <Status tone={tone} title={node.status ? `The cloud says ${node.status}` : undefined}>
-          {word}
-        </Status>
-      </header>
-      <small>{[node.zone, node.machine, node.address].filter(Boolean).join(" · ")}</small>
-      {node.message && <p className={styles.message}>{node.message}</p>}
-    </li>
   );
 }

@@ -4,6 +4,7 @@ import {
   Activity,
   FlaskConical,
   KeyRound,
+  Layers,
   type LucideIcon,
   Pencil,
   Plus,
@@ -18,7 +19,7 @@ import { commands } from "../../bindings";
 import { AccountDot } from "../../domain/AccountMarks";
 import { syncNow } from "../../domain/AccountSync";
 import { GroupName, GroupStatusIcon } from "../../domain/GroupStatus";
-import { go, prompt, showGroup, switchFleet, useNavigation } from "../../navigation";
+import { create, go, prompt, showGroup, switchFleet, useNavigation } from "../../navigation";
 import styles from "../../parts/CommandList.module.css";
 import dialog from "../../parts/Dialog.module.css";
 
@@ -29,7 +30,9 @@ function useActions(inSandbox: boolean): Action[] {
   const actions: Action[] = [
     ["Go to Fleet", Server, () => go({ screen: "fleet" })],
     ["Go to Activity", Activity, () => go({ screen: "activity" })],
+    ["Go to Presets", Layers, () => go({ screen: "presets" })],
     ["Go to Accounts", KeyRound, () => go({ screen: "accounts" })],
+    ["New group", Plus, () => create({ kind: "group" })],
     ["Sync now", RefreshCw, () => syncNow(null)],
     ["Add an account", Plus, () => prompt({ type: "addAccount" })],
     [`${inSandbox ? "Leave" : "Enter"} the sandbox`, FlaskConical, () => switchFleet(!inSandbox)],

@@ -4,6 +4,7 @@ import {
   FlaskConical,
   Keyboard,
   KeyRound,
+  Layers,
   type LucideIcon,
   Search,
   Server,
@@ -38,6 +39,7 @@ export function Rail({ overview, onJump, onShortcuts }: Props) {
       <Entry screen="activity" icon={Activity} label="Activity">
         <LiveRuns runs={unfinishedRuns} />
       </Entry>
+      <Entry screen="presets" icon={Layers} label="Presets" />
       <Entry screen="accounts" icon={KeyRound} label="Accounts" />
 
       <p className={styles.caption}>
@@ -69,14 +71,14 @@ export function Rail({ overview, onJump, onShortcuts }: Props) {
 }
 
 type EntryProps = {
-  screen: "fleet" | "activity" | "accounts";
+  screen: "fleet" | "activity" | "presets" | "accounts";
   icon: LucideIcon;
   label: string;
   children?: ReactNode;
 };
 
 function Entry({ screen, icon: Icon, label, children }: EntryProps) {
-  const shown = useNavigation(({ route }) => ("group" in route ? "fleet" : route.screen));
+  const shown = useNavigation(({ home }) => home);
   return (
     <button
       type="button"

@@ -17,6 +17,9 @@ const ReviewScreen = lazy(async () => ({
 const ActivityScreen = lazy(async () => ({
   default: (await import("../activity/ActivityScreen")).ActivityScreen,
 }));
+const PresetsScreen = lazy(async () => ({
+  default: (await import("../presets/PresetsScreen")).PresetsScreen,
+}));
 const AccountsScreen = lazy(async () => ({
   default: (await import("../accounts/AccountsScreen")).AccountsScreen,
 }));
@@ -61,6 +64,8 @@ function Screen({ route }: { route: Route }) {
       return <ReviewScreen key={route.group} group={route.group} act={route.act} />;
     case "activity":
       return <ActivityScreen run={route.run} />;
+    case "presets":
+      return <PresetsScreen open={route.open} />;
     case "accounts":
       return <AccountsScreen account={route.account} />;
   }

@@ -13,6 +13,7 @@ const SHORTCUTS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Scale the open group", "S"],
   ],
   Fleet: [
+    ["New group", "N"],
     ["Filter", "/"],
     ["Move down or up", "J", "K", "↓", "↑"],
     ["Move by a page", "PgDn", "PgUp"],

@@ -1,7 +1,8 @@
 import { type ReactNode, useId } from "react";
-import { prompt } from "../../navigation";
-import { Banner, Button, Dialog } from "../../parts";
-import styles from "./dialogs.module.css";
+import { Banner } from "./Banner";
+import { Button } from "./Button";
+import { Dialog } from "./Dialog";
+import styles from "./Form.module.css";
 
 type Props = {
   title: string;
@@ -14,16 +15,15 @@ type Props = {
   failure: string | null;
   /** At the footer's far end. */
   aside?: ReactNode;
-  onClose?: () => void;
+  width?: number;
+  onClose: () => void;
   children?: ReactNode;
 };
-
-export const closePrompt = () => prompt(null);
 
 const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 /** A dialog that Enter submits, and that shows its failure under what was typed. */
-export function FormDialog({ onClose = closePrompt, ...props }: Props) {
+export function FormDialog({ onClose, width = 540, ...props }: Props) {
   const { title, description, submit, onSubmit, lacks, busy, failure, aside, children } = props;
   const form = useId();
   const footer = (
@@ -41,7 +41,7 @@ export function FormDialog({ onClose = closePrompt, ...props }: Props) {
     </>
   );
   return (
-    <Dialog title={title} description={description} width={540} onClose={onClose} footer={footer}>
+    <Dialog title={title} description={description} width={width} onClose={onClose} footer={footer}>
       <form
         id={form}
         className={styles.form}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { messageOf } from "../../backend/client";
+import { messageOf } from "./client";
 
 /** Runs one command at a time. Not a mutation, whose cache would keep the secrets given to it. */
 export function useAttempt() {

@@ -1,0 +1,126 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChevronRight } from "lucide-react";
+import { useState } from "react";
+import { live, useGroup, usePresets, useProviders } from "../../backend/queries";
+import { useAttempt } from "../../backend/useAttempt";
+import { commands, type Ref, type Seed } from "../../bindings";
+import { ProviderMark } from "../../domain/AccountMarks";
+import { NOUNS } from "../../domain/rows";
+import { Age } from "../../lib/Moment";
+import { closePrompt, go, type Start, useNavigation } from "../../navigation";
+import { FormDialog, Labelled, Select, type SelectOption } from "../../parts";
+import layout from "../../parts/Form.module.css";
+import styles from "./Create.module.css";
+import { PlacePicker, usePlacePicker } from "./PlacePicker";
+
+type Source = SelectOption<string> & { seed: Seed; provider?: string };
+
+const BLANK: Source = {
+  value: "",
+  label: "Blank",
+  hint: "The usual settings",
+  seed: { type: "blank" },
+};
+
+function openForm(group: Ref) {
+  closePrompt();
+  go({ screen: "form", group });
+}
+
+/** What a new resource can start from: nothing, the group at hand, or a preset. */
+function useSources({ kind, like }: Start): Source[] {
+  const open = useGroup(useNavigation(({ openGroup }) => openGroup)).data?.row;
+  const presets = usePresets().data ?? [];
+  const providers = useProviders();
+  const copies = [like ?? open].flatMap((row) => (row?.kind === kind ? row : []));
+  return [
+    BLANK,
+    ...copies.map<Source>(({ ref, name, provider }) => ({
+      value: `copy ${ref}`,
+      label: `A copy of ${name}`,
+      seed: { type: "like", resource: ref },
+      provider,
+    })),
+    ...(kind === "group" ? presets : []).map<Source>(({ name, provider }) => ({
+      value: `preset ${name}`,
+      label: name,
+      hint: `Preset for ${providers.find(({ id }) => id === provider)?.label}`,
+      seed: { type: "preset", name },
+      provider,
+    })),
+  ];
+}
+
+/** Picks a place and a seed, then opens the form. Nothing reaches the cloud before Review. */
+export function CreateDialog({ start }: { start: Start }) {
+  const { kind, like, preset } = start;
+  const sources = useSources(start);
+  const [picked, setPicked] = useState(like ? `copy ${like.ref}` : `preset ${preset ?? ""}`);
+  const source = sources.find(({ value }) => value === picked) ?? BLANK;
+  const picker = usePlacePicker(kind, like, source.provider);
+  const { chosen } = picker;
+  const { busy, failure, attempt } = useAttempt();
+  const crosses = chosen && source.provider && chosen.provider !== source.provider;
+
+  function begin() {
+    if (chosen) attempt(() => commands.beginDraft(kind, chosen.place, source.seed).then(openForm));
+  }
+
+  return (
+    <FormDialog
+      title={like ? `Clone ${like.name}` : `New ${NOUNS[kind]}`}
+      width={600}
+      submit="Continue"
+      onSubmit={begin}
+      onClose={closePrompt}
+      lacks={chosen ? null : "Choose where it goes."}
+      busy={busy}
+      failure={failure}
+      aside="Nothing is created until you review it."
+    >
+      <PlacePicker picker={picker} onEnter={begin} />
+      {sources.length > 1 && (
+        <Labelled
+          label="Start from"
+          help={
+            crosses && "This is another kind of group. The form lists what does not carry over."
+          }
+        >
+          {(control) => (
+            <Select {...control} value={source.value} onChange={setPicked} options={sources} />
+          )}
+        </Labelled>
+      )}
+      {!like && !preset && <UnfinishedDrafts />}
+    </FormDialog>
+  );
+}
+
+function UnfinishedDrafts() {
+  const { data: drafts = [] } = useQuery({
+    queryKey: ["unfinishedDrafts"],
+    queryFn: commands.unfinishedDrafts,
+    gcTime: 0,
+    ...live("fleet"),
+  });
+  if (drafts.length === 0) return null;
+  return (
+    <section className={layout.field} aria-label="Unfinished drafts">
+      <h3 className={layout.label}>Or go on with a draft</h3>
+      <ul className={styles.drafts}>
+        {drafts.map(({ ref, name, account, provider, cluster, savedAt }) => (
+          <li key={ref}>
+            <button type="button" onClick={() => openForm(ref)}>
+              <ProviderMark provider={provider} />
+              <span>{name}</span>
+              <small>
+                {cluster ?? account} · <Age since={savedAt} /> ago
+              </small>
+              <ChevronRight />
+            </button>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

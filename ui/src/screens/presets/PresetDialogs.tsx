@@ -1,0 +1,169 @@
+import { open, save } from "@tauri-apps/plugin-dialog";
+import { useState } from "react";
+import { useProviders } from "../../backend/queries";
+import { useAttempt } from "../../backend/useAttempt";
+import { commands, type Ref } from "../../bindings";
+import { TextDialog } from "../../domain/TextDialog";
+import { go } from "../../navigation";
+import {
+  Banner,
+  Button,
+  Dialog,
+  FormDialog,
+  Labelled,
+  Select,
+  TextInput,
+  toast,
+} from "../../parts";
+import layout from "../../parts/Form.module.css";
+
+type Closing = { onClose: () => void };
+type Props = Closing & { name: string };
+
+const filters = [{ name: "Preset", extensions: ["json"] }];
+
+export const show = (ref: Ref) => go({ screen: "presets", open: ref });
+
+export function NewPreset({ onClose }: Closing) {
+  const providers = useProviders();
+  const [provider, setProvider] = useState(providers[0]?.id ?? "");
+
+  async function begin(name: string) {
+    go({ screen: "form", group: await commands.savePreset(name, provider, { type: "blank" }) });
+  }
+
+  return (
+    <TextDialog
+      title="New preset"
+      label="Name"
+      submit="Continue"
+      onSubmit={begin}
+      onClose={onClose}
+    >
+      <Labelled
+        label="Made for"
+        help="Its size, labels and taints also carry over to other clouds."
+      >
+        {(control) => (
+          <Select
+            {...control}
+            value={provider}
+            onChange={setProvider}
+            options={providers.map(({ id, label }) => ({ value: id, label }))}
+          />
+        )}
+      </Labelled>
+    </TextDialog>
+  );
+}
+
+export function RenamePreset({ name, onClose }: Props) {
+  return (
+    <TextDialog
+      title={`Rename ${name}`}
+      label="Name"
+      initial={name}
+      submit="Rename"
+      onSubmit={async (next) => next === name || show(await commands.renamePreset(name, next))}
+      onClose={onClose}
+    />
+  );
+}
+
+export function DeletePreset({ name, onClose }: Props) {
+  const { failure, attempt } = useAttempt();
+
+  async function remove() {
+    await commands.deletePreset(name);
+    toast(`Deleted the preset ${name}.`);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title={`Delete ${name}?`}
+      description="The preset cannot be brought back. Groups that were made from it stay as they are."
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="destructive" onClick={() => attempt(remove)}>
+            Delete preset
+          </Button>
+        </>
+      }
+    >
+      {failure && <Banner tone="failed">{failure}</Banner>}
+    </Dialog>
+  );
+}
+
+export function ExportPreset({ name, onClose }: Props) {
+  async function write(path: string) {
+    await commands.exportPreset(name, path);
+    toast(`Exported ${name} to ${path}.`);
+  }
+  return (
+    <FileDialog
+      title={`Export ${name}`}
+      description="The file holds the preset's settings, and no credential or sensitive value."
+      submit="Export"
+      choose={() => save({ title: "Export the preset", defaultPath: `${name}.json`, filters })}
+      onSubmit={write}
+      onClose={onClose}
+    />
+  );
+}
+
+export function ImportPreset({ onClose }: Closing) {
+  const [name, setName] = useState("");
+  return (
+    <FileDialog
+      title="Import a preset"
+      submit="Import"
+      choose={() => open({ title: "Choose a preset", filters })}
+      onSubmit={(path) => commands.importPreset(path, name.trim() || null).then(show)}
+      onClose={onClose}
+    >
+      <Labelled label="Name" help="Leave it empty to keep the name in the file.">
+        {(control) => <TextInput {...control} value={name} onChange={setName} />}
+      </Labelled>
+    </FileDialog>
+  );
+}
+
+type FileProps = Closing & {
+  title: string;
+  description?: string;
+  submit: string;
+  /** Opens the system's file dialog. */
+  choose: () => Promise<string | null>;
+  onSubmit: (path: string) => Promise<void>;
+  children?: React.ReactNode;
+};
+
+function FileDialog({ choose, onSubmit, children, ...dialog }: FileProps) {
+  const [path, setPath] = useState("");
+  const { busy, failure, attempt } = useAttempt();
+  return (
+    <FormDialog
+      {...dialog}
+      busy={busy}
+      failure={failure}
+      lacks={path.trim() ? null : "Choose a file first."}
+      onSubmit={() => attempt(() => onSubmit(path.trim()).then(dialog.onClose))}
+    >
+      <Labelled label="File path">
+        {(control) => (
+          <div className={layout.inline}>
+            <TextInput {...control} mono value={path} onChange={setPath} />
+            <Button onClick={() => attempt(async () => setPath((await choose()) ?? path))}>
+              Choose…
+            </Button>
+          </div>
+        )}
+      </Labelled>
+      {children}
+    </FormDialog>
+  );
+}

@@ -1,0 +1,43 @@
+import { CircleX } from "lucide-react";
+import { useGroup } from "../../backend/queries";
+import type { Ref } from "../../bindings";
+import { AccountMarks } from "../../domain/AccountMarks";
+import { EmptyState, ScreenHeader } from "../../parts";
+import frame from "../activity/Activity.module.css";
+import { CloneAndDelete } from "../group/Actions";
+import group from "../group/Group.module.css";
+import { Settings } from "../group/Overview";
+import styles from "./Presets.module.css";
+
+export function TemplatePage({ template }: { template: Ref }) {
+  const { data: view, error } = useGroup(template);
+  return (
+    <section className={frame.page} aria-label="Node template">
+      {error && (
+        <EmptyState icon={CircleX} title="This node template could not be read">
+          {error.message}
+        </EmptyState>
+      )}
+      {view && !error && (
+        <>
+          <ScreenHeader
+            marks={<AccountMarks account={view.row.account} provider={view.row.provider} />}
+            crumbs={[{ label: view.row.account }]}
+            title={view.row.name}
+          >
+            <CloneAndDelete view={view} />
+          </ScreenHeader>
+          <div className={styles.body}>
+            <div className={group.section}>
+              <p className={styles.lead}>
+                The cloud keeps this template. To use it, choose it in a group's form.
+                {!view.editable && " It cannot be changed, so clone it to make a variant."}
+              </p>
+            </div>
+            <Settings view={view} />
+          </div>
+        </>
+      )}
+    </section>
+  );
+}
