@@ -2,8 +2,8 @@
 
 from .ctl import Ctl
 from .paths import NODEYARD, NODEYARDCTL
-from .sandbox import Sandbox
+from .sandbox import Clouds, Sandbox
 from .wait import wait_until
 from .window import Element, Window
 
-__all__ = ["NODEYARD", "NODEYARDCTL", "Ctl", "Element", "Sandbox", "Window", "wait_until"]
+__all__ = ["NODEYARD", "NODEYARDCTL", "Clouds", "Ctl", "Element", "Sandbox", "Window", "wait_until"]

@@ -8,37 +8,32 @@ from .process import Env, spawn, stop
 from .wait import wait_until
 
 
-class Sandbox:
-    """The simulated clouds. A restart keeps their state and their address."""
+class Clouds:
+    """The control API of the sandbox that keeps its state in `directory`."""
 
-    def __init__(self, directory: Path, env: Env, *args: str, speed: float = 100):
+    def __init__(self, directory: Path):
         self.directory = directory
-        self._env = env
-        self._command = [NODEYARDCTL, "sandbox", "serve", "--dir", directory, *args]
-        self._command += ["--port", str(free_port()), "--speed", str(speed)]
+        self._manifest = directory / "sandbox.json"
 
-    def start(self) -> None:
-        manifest = self.directory / "sandbox.json"
-        manifest.unlink(missing_ok=True)
-        self._process = spawn(self._command, self._env)
-
-        def announced() -> dict | None:
-            assert self._process.poll() is None, "The sandbox exited; see its captured output"
-            try:
-                return json.loads(manifest.read_text())
-            except (FileNotFoundError, json.JSONDecodeError):
-                return None
-
-        announcement = wait_until(announced, "the sandbox to listen")
+    def read_manifest(self) -> bool:
+        """Learns the address and the accounts. False until the sandbox has announced them."""
+        try:
+            announcement = json.loads(self._manifest.read_text())
+        except (FileNotFoundError, json.JSONDecodeError):
+            return False
         self.url: str = announcement["url"].rstrip("/")
         self.accounts: list[dict] = announcement["accounts"]
+        return True
 
-    def stop(self) -> None:
-        stop(self._process)
+    def group(self, name: str) -> dict:
+        return next(group for group in self.get("groups") if group["name"] == name)
 
-    def restart(self) -> None:
-        self.stop()
-        self.start()
+    def patch(self, name: str, patch: dict) -> None:
+        """Changes a group behind Nodeyard's back."""
+        self.post(f"groups/{self.group(name)['id']}/patch", patch)
+
+    def writes(self) -> list[dict]:
+        return [entry for entry in self.get("requests") if entry["write"]]
 
     def account(self, cloud: str) -> dict:
         """The first account in that cloud, as sandbox.json gives it."""
@@ -55,3 +50,30 @@ class Sandbox:
 
     def _control(self, method: str, path: str, body: Any = None) -> Any:
         return request(method, f"{self.url}/sandbox/{path.lstrip('/')}", body)
+
+
+class Sandbox(Clouds):
+    """The simulated clouds in a process of their own. A restart keeps their state and address."""
+
+    def __init__(self, directory: Path, env: Env, *args: str, speed: float = 100):
+        super().__init__(directory)
+        self._env = env
+        self._command = [NODEYARDCTL, "sandbox", "serve", "--dir", directory, *args]
+        self._command += ["--port", str(free_port()), "--speed", str(speed)]
+
+    def start(self) -> None:
+        self._manifest.unlink(missing_ok=True)
+        self._process = spawn(self._command, self._env)
+
+        def listening() -> bool:
+            assert self._process.poll() is None, "The sandbox exited; see its captured output"
+            return self.read_manifest()
+
+        wait_until(listening, "the sandbox to listen")
+
+    def stop(self) -> None:
+        stop(self._process)
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()

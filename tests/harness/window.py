@@ -11,10 +11,17 @@ from typing import Any
 from .loopback import Refused, free_port, is_listening, request
 from .paths import NODEYARD
 from .process import Env, spawn, stop
+from .sandbox import Clouds
 from .wait import wait_until
 
 _FIND = Path(__file__).with_name("find.js").read_text()
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
+# WebKit takes a screenshot at the next paint, which never comes on a page that stands still.
+_START_REPAINTING = """
+    const { style } = document.body;
+    window.repainting = setInterval(() => (style.opacity = style.opacity ? "" : "0.999"), 50);
+"""
+_STOP_REPAINTING = 'clearInterval(window.repainting); document.body.style.opacity = ""'
 _KEYS = {
     "Backspace": "\ue003",
     "Tab": "\ue004",
@@ -132,6 +139,12 @@ class Window(Scope):
         self._session = f"{url}/{session['sessionId']}"
         return self
 
+    def clouds(self) -> Clouds:
+        """The sandbox that the app itself serves, once it has been launched with `--sandbox`."""
+        clouds = Clouds(self.data_dir / "sandbox/clouds")
+        wait_until(clouds.read_manifest, "the app's sandbox to listen")
+        return clouds
+
     def quit(self) -> None:
         if self._session:
             with suppress(Refused, OSError):
@@ -169,4 +182,8 @@ class Window(Scope):
         self.send("POST", "window/rect", {"width": width, "height": height})
 
     def screenshot(self, path: Path | str) -> None:
-        Path(path).write_bytes(base64.b64decode(self.send("GET", "screenshot")))
+        self.run(_START_REPAINTING)
+        try:
+            Path(path).write_bytes(base64.b64decode(self.send("GET", "screenshot")))
+        finally:
+            self.run(_STOP_REPAINTING)

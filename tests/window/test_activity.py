@@ -13,7 +13,7 @@ def _account(ctl: Ctl, sandbox: Sandbox) -> None:
 
 
 def control(sandbox: Sandbox, group: str) -> str:
-    return next(f"groups/{it['id']}" for it in sandbox.get("groups") if it["name"] == group)
+    return f"groups/{sandbox.group(group)['id']}"
 
 
 def invoke(window: Window, command: str, **args: Any) -> Any:
@@ -60,7 +60,7 @@ def test_a_conflict_can_be_stopped_and_reviewed_again(window: Window, sandbox: S
     review = invoke(window, "review", group=group)
     theirs = {"scalePolicy": {"fixedScale": {"size": "5"}}}
     sandbox.post(f"{control(sandbox, 'ingress')}/patch", theirs)
-    invoke(window, "apply", review=review["id"], typed=None, reason=None)
+    invoke(window, "apply", review=review["id"], consent={})
 
     run = window.find("region", "Run")
     run.find("heading", "Nothing was sent")
@@ -70,7 +70,7 @@ def test_a_conflict_can_be_stopped_and_reviewed_again(window: Window, sandbox: S
     run.find("button", "Review again").click()
     window.find("heading", "Review", exact=True)
     window.find("table", "Conflicts")
-    assert not [it for it in sandbox.get("requests") if it["write"]]
+    assert not sandbox.writes()
 
 
 @pytest.mark.sandbox(speed=0)
