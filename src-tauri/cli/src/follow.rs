@@ -7,19 +7,34 @@ use crate::{
 };
 use nodeyard_engine::{
     Code, Engine, Error, Result,
-    runs::{LaneView, RunView, StepView},
+    runs::{LaneView, RunSummary, RunView, StepView},
 };
 use nodeyard_model::{
+    plan::Plan,
     run::{Question, RunId, RunState},
     words,
 };
+use serde::Serialize;
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 /// Another process does not announce its progress, so the journal is read on a beat.
 const BEAT: Duration = Duration::from_millis(50);
-/// The phase of a step that begins when the cloud accepts its request.
-const AWAITING_THE_CLOUD: usize = 2;
 const RESUME: &str = "`nodeyardctl runs resume`";
+
+/// A run's line of `runs list`, with its steps.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    summary: &'a RunSummary,
+    lanes: &'a [LaneView],
+    plan: &'a Plan,
+}
+
+impl<'a> From<&'a RunView> for Report<'a> {
+    fn from(run: &'a RunView) -> Self {
+        Report { summary: &run.summary, lanes: &run.lanes, plan: &run.plan }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
@@ -111,9 +126,7 @@ impl Watch {
 
 /// Whether the cloud has accepted the step's request, or never will without the user.
 fn is_settled(step: &StepView) -> bool {
-    let awaited =
-        step.phases.get(AWAITING_THE_CLOUD).is_some_and(|phase| phase.started_at.is_some());
-    awaited || !matches!(step.state, RunState::Running | RunState::Waiting)
+    step.accepted || !matches!(step.state, RunState::Running | RunState::Waiting)
 }
 
 fn steps(run: &RunView) -> impl Iterator<Item = &StepView> {
@@ -137,6 +150,7 @@ fn step_lines(step: &StepView, titled: bool) -> Vec<String> {
     let phase = step.phases.iter().rfind(|phase| phase.started_at.is_some());
     let state = match phase {
         Some(phase) if step.state == RunState::Running => phase.label.to_lowercase(),
+        _ if is_timed_out(step) => "timed out".into(),
         _ => in_words(step.state),
     };
     let note = step.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
@@ -146,17 +160,27 @@ fn step_lines(step: &StepView, titled: bool) -> Vec<String> {
     lines
 }
 
-pub fn conflicts(run: &RunView) -> Vec<String> {
-    let mut rows = vec![];
-    for question in steps(run).filter_map(|step| step.question.clone()) {
-        if let Question::Conflict { conflicts } = question {
-            rows.extend(
-                conflicts.into_iter().map(|it| [it.label, it.original, it.theirs, it.yours]),
-            );
+fn is_timed_out(step: &StepView) -> bool {
+    matches!(step.question, Some(Question::StillRunning { .. }))
+}
+
+pub fn has_timed_out(run: &RunView) -> bool {
+    steps(run).any(is_timed_out)
+}
+
+/// What the user needs to see in order to decide.
+pub fn questions(run: &RunView) -> Vec<String> {
+    let lines = |question| match question {
+        Question::Conflict { conflicts } => table::titled(
+            ["SETTING", "ORIGINAL", "THEIRS", "YOURS"],
+            conflicts.into_iter().map(|it| [it.label, it.original, it.theirs, it.yours]),
+        ),
+        Question::WhichOne { candidates } => {
+            table::titled(["CANDIDATE"], candidates.iter().map(|it| [it.to_string()]))
         }
-    }
-    let titles = ["SETTING", "ORIGINAL", "THEIRS", "YOURS"];
-    if rows.is_empty() { vec![] } else { table::titled(titles, rows) }
+        _ => vec![],
+    };
+    steps(run).filter_map(|step| step.question.clone()).flat_map(lines).collect()
 }
 
 pub struct Left {
@@ -169,8 +193,24 @@ impl Left {
         self.run.summary.state == RunState::NeedsDecision && !self.run.summary.sent
     }
 
-    /// A closing sentence, as an error unless all went as asked.
-    pub fn verdict(&self) -> Result<String> {
+    /// Says how the run was left, or returns that as an error.
+    pub fn conclude(&self, out: &Output) -> Result<()> {
+        out.tell([self.verdict()?]);
+        if self.is_only_slow() {
+            out.note_still_running();
+        }
+        Ok(())
+    }
+
+    /// A time-out ran out, and nothing went wrong.
+    fn is_only_slow(&self) -> bool {
+        let fine = |step: &StepView| {
+            step.state != RunState::Failed && (step.question.is_none() || is_timed_out(step))
+        };
+        self.parting == Parting::Ended && has_timed_out(&self.run) && steps(&self.run).all(fine)
+    }
+
+    fn verdict(&self) -> Result<String> {
         let (summary, id) = (&self.run.summary, self.run.summary.id);
         let note = summary.note.as_deref().unwrap_or_default();
         let failed = |message| Err(Error::new(Code::Failed, message));
@@ -179,6 +219,9 @@ impl Left {
             (RunState::Done, _) => Ok(format!("Run {id} is done. {note}").trim_end().into()),
             (RunState::Failed, _) => failed(format!("Run {id} failed. {note}")),
             (RunState::Stopped, _) => failed(format!("Run {id} was stopped. {note}")),
+            _ if self.is_only_slow() => Ok(format!(
+                "Run {id} is still running in the cloud. {RESUME} goes back to watching it."
+            )),
             (RunState::NeedsDecision, _) => Err(self.decision(note)),
             (_, Parting::Accepted)
                 if !halted && steps(&self.run).all(|it| it.question.is_none()) =>
@@ -205,9 +248,10 @@ impl Left {
 
     fn decision(&self, note: &str) -> Error {
         let id = self.run.summary.id;
-        let unknown =
-            |step: &StepView| matches!(step.question, Some(Question::OutcomeUnknown { .. }));
-        let advice = if steps(&self.run).any(unknown) {
+        let asked = || steps(&self.run).filter_map(|step| step.question.as_ref());
+        let advice = if asked().any(|it| matches!(it, Question::WhichOne { .. })) {
+            format!("Name it with `nodeyardctl runs pick {id} REF`.")
+        } else if asked().any(Question::concerns_a_sent_write) {
             format!(
                 "Look again with `nodeyardctl runs check {id}`, or end it with `nodeyardctl runs stop {id}`."
             )

@@ -1,9 +1,12 @@
 //! Nodeyard for scripts and servers: a thin front on the engine. `docs/cli.md` is its manual.
 
+mod applying;
 mod commands;
+mod edits;
 mod follow;
 mod input;
 mod output;
+mod plans;
 mod signals;
 mod table;
 
@@ -20,12 +23,14 @@ Examples:
   nodeyardctl sync --nodes
   nodeyardctl list 'cluster:main scale:auto'
   nodeyardctl apply web --size 5
+  nodeyardctl create --like web --name web-2
 
 Exit status:
   0  done
   1  failed, or partly failed
   2  bad usage or invalid input; nothing was sent
-  3  conflict, or confirmation needed; nothing was sent";
+  3  conflict, or confirmation needed; nothing was sent
+  4  the time-out ran out; still running in the cloud";
 
 /// Manage node groups across clouds.
 #[derive(Parser)]
@@ -80,6 +85,7 @@ async fn main() -> ExitCode {
     let out = Output::new(json);
     let result = command.run(&data, &out).await;
     match result.and_then(|()| out.delivered()) {
+        Ok(()) if out.is_still_running() => ExitCode::from(4),
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             out.fail(&error);

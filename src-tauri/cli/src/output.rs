@@ -17,6 +17,7 @@ use std::{
 pub struct Output {
     json: bool,
     answered: Cell<bool>,
+    still_running: Cell<bool>,
     lost: RefCell<Option<io::Error>>,
 }
 
@@ -30,11 +31,25 @@ struct Verdict<'a, T> {
 
 impl Output {
     pub fn new(json: bool) -> Self {
-        Output { json, answered: Cell::new(false), lost: RefCell::new(None) }
+        Output {
+            json,
+            answered: Cell::new(false),
+            still_running: Cell::new(false),
+            lost: RefCell::new(None),
+        }
     }
 
     pub fn is_json(&self) -> bool {
         self.json
+    }
+
+    /// A run outlasted its time-out, which is neither done nor failed.
+    pub fn note_still_running(&self) {
+        self.still_running.set(true);
+    }
+
+    pub fn is_still_running(&self) -> bool {
+        self.still_running.get()
     }
 
     /// The command's result, for a script or for a person.

@@ -4,7 +4,7 @@ use crate::{
     table::{self, or_dash},
 };
 use nodeyard_engine::{
-    Code, Engine, Error, Result, ScopeChoice, SecretString,
+    CloudInfo, Code, Engine, Error, Result, ScopeChoice, SecretString,
     accounts::{self, AccountView, Keep, Keeping, NewAccount, Renewal, SignIn, Source},
 };
 use nodeyard_model::words;
@@ -22,7 +22,7 @@ Examples:
   nodeyardctl account sign-in prod --from new-key.json
   nodeyardctl account sign-in data --password-stdin < password.txt";
 
-/// Add, list, renew and remove cloud accounts
+/// Add, list, change, renew and remove cloud accounts
 #[derive(clap::Subcommand)]
 pub enum Account {
     /// Sign in to a cloud and keep the account
@@ -37,6 +37,9 @@ pub enum Account {
         #[command(flatten)]
         credential: Credential,
     },
+    /// Change what an account covers, or whether it may write
+    #[command(after_help = "Example:\n  nodeyardctl account set prod --scope b1g… --read-only")]
+    Set(Set),
     /// Forget an account's credential and cached fleet; nothing changes in the cloud
     Remove { name: String },
 }
@@ -53,14 +56,46 @@ pub struct Add {
     /// A folder or project to use; with none, all that the account can see
     #[arg(long, value_name = "ID")]
     scope: Vec<String>,
+    /// A cluster to read even if the cloud does not list it, by name or id
+    #[arg(long, value_name = "ID")]
+    cluster: Vec<String>,
+    #[arg(long, help = region_help())]
+    region: Option<String>,
     /// Refuse every change through this account
     #[arg(long)]
     read_only: bool,
 }
 
 #[derive(clap::Args)]
+pub struct Set {
+    name: String,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+#[derive(clap::Args)]
+#[group(required = true, multiple = true)]
+struct Changes {
+    /// The folders or projects to use, in place of the present ones
+    #[arg(long, value_name = "ID")]
+    scope: Vec<String>,
+    /// The clusters to read even if unlisted, in place of the present ones
+    #[arg(long, value_name = "ID")]
+    cluster: Vec<String>,
+    /// Read only the clusters that the cloud lists
+    #[arg(long, conflicts_with = "cluster")]
+    no_clusters: bool,
+    /// Refuse every change through this account
+    #[arg(long)]
+    read_only: bool,
+    /// Allow changes through this account
+    #[arg(long, conflicts_with = "read_only")]
+    read_write: bool,
+}
+
+#[derive(clap::Args)]
 pub struct Credential {
-    /// A service-account key, a `yc` configuration or an openrc file
+    /// A service-account key, Google user credentials, a `yc` configuration or an openrc file
     #[arg(long, value_name = "FILE", group = "source")]
     from: Option<PathBuf>,
     /// Read a token from standard input
@@ -85,6 +120,15 @@ fn cloud_help() -> String {
     format!("The account's cloud: {}", words::list(&ids, "or"))
 }
 
+fn region_help() -> String {
+    let of_cloud = |cloud: &CloudInfo| {
+        let ids: Vec<_> = cloud.regions.iter().map(|region| region.id.into()).collect();
+        (!ids.is_empty()).then(|| format!("; for {}, {}", cloud.id, words::list(&ids, "or")))
+    };
+    let regions: String = nodeyard_engine::catalog().clouds.iter().filter_map(of_cloud).collect();
+    format!("The region, where the credential does not say{regions}")
+}
+
 impl Account {
     pub async fn run(self, engine: &Arc<Engine>, out: &Output) -> Result<()> {
         match self {
@@ -95,6 +139,11 @@ impl Account {
             Account::SignIn { name, credential } => {
                 let account = renew(engine, &name, credential).await.map_err(pointing_to_link)?;
                 out.answer(&account, || signed_in(&account));
+            }
+            Account::Set(Set { name, changes }) => {
+                engine.change_account(&name, changes.made_to(named(engine, &name)?.settings))?;
+                let account = named(engine, &name)?;
+                out.answer(&account, || covering(&account));
             }
             Account::List => {
                 let views = engine.accounts()?;
@@ -115,7 +164,7 @@ impl Account {
 
 impl Add {
     async fn run(self, engine: &Arc<Engine>) -> Result<accounts::Account> {
-        let Add { name, cloud, credential, scope, read_only } = self;
+        let Add { name, cloud, credential, scope, cluster, region, read_only } = self;
         let source = credential.source()?;
         let source = source.ok_or_else(|| Error::invalid("Give --from or --token-stdin."))?;
         let password = credential.password(needs_password(&cloud, &source)?)?;
@@ -123,7 +172,8 @@ impl Add {
         let new = NewAccount {
             name,
             keep: if credential.link { Keep::Linked } else { Keep::Sealed },
-            sign_in: SignIn { cloud, source, password, endpoint: credential.endpoint },
+            sign_in: SignIn { cloud, source, password, endpoint: credential.endpoint, region },
+            clusters: cluster,
             scopes: scope.into_iter().map(|id| ScopeChoice { id, name: None }).collect(),
             read_only,
             colour: None,
@@ -132,10 +182,29 @@ impl Add {
     }
 }
 
-async fn renew(engine: &Arc<Engine>, name: &str, given: Credential) -> Result<accounts::Account> {
+impl Changes {
+    fn made_to(self, mut settings: accounts::Settings) -> accounts::Settings {
+        if !self.scope.is_empty() {
+            let known = |id: &String| settings.scopes.iter().find(|it| it.id == *id).cloned();
+            let choice = |id| known(&id).unwrap_or(ScopeChoice { id, name: None });
+            settings.scopes = self.scope.into_iter().map(choice).collect();
+        }
+        if self.no_clusters || !self.cluster.is_empty() {
+            settings.clusters = self.cluster;
+        }
+        settings.read_only = (settings.read_only || self.read_only) && !self.read_write;
+        settings
+    }
+}
+
+fn named(engine: &Engine, name: &str) -> Result<accounts::Account> {
     let mut accounts = engine.accounts()?.into_iter().map(|view| view.account);
     let unknown = || Error::invalid(format!("There is no account \"{name}\"."));
-    let account = accounts.find(|account| account.name == name).ok_or_else(unknown)?;
+    accounts.find(|account| account.name == name).ok_or_else(unknown)
+}
+
+async fn renew(engine: &Arc<Engine>, name: &str, given: Credential) -> Result<accounts::Account> {
+    let account = named(engine, name)?;
     let source = given.source()?;
     let (needed, linked) = match &source {
         Some(source) => (needs_password(&account.cloud, source)?, given.link),
@@ -184,10 +253,26 @@ fn pointing_to_link(error: Error) -> Error {
     Error::new(error.code, format!("{error} {advice}"))
 }
 
-fn signed_in(account: &accounts::Account) -> Vec<String> {
+fn scopes(account: &accounts::Account) -> String {
     let scopes = account.settings.scopes.iter().map(|it| it.name.as_ref().unwrap_or(&it.id));
-    let scopes = words::list(&scopes.cloned().collect::<Vec<_>>(), "and");
-    let mut lines = vec![format!("{} is signed in, and covers {scopes}.", account.name)];
+    words::list(&scopes.cloned().collect::<Vec<_>>(), "and")
+}
+
+fn access(account: &accounts::Account) -> &'static str {
+    if account.settings.read_only { "read-only" } else { "read-write" }
+}
+
+fn covering(account: &accounts::Account) -> Vec<String> {
+    let (name, clusters) = (&account.name, &account.settings.clusters);
+    let mut lines = vec![format!("{name} is {}, and covers {}.", access(account), scopes(account))];
+    if !clusters.is_empty() {
+        lines.push(format!("It reads {} even if unlisted.", words::list(clusters, "and")));
+    }
+    lines
+}
+
+fn signed_in(account: &accounts::Account) -> Vec<String> {
+    let mut lines = vec![format!("{} is signed in, and covers {}.", account.name, scopes(account))];
     if let Keeping::Linked { path, .. } = &account.keeping {
         let password = if account.needs_password { " and OS_PASSWORD" } else { "" };
         lines.push(format!("No secret is stored. Each use reads {}{password}.", path.display()));
@@ -217,7 +302,7 @@ pub fn overview(views: &[AccountView]) -> Vec<String> {
             account.name.clone(),
             account.cloud.clone(),
             format!("{}{}", account.method, if linked { ", linked" } else { "" }),
-            if account.settings.read_only { "read-only" } else { "read-write" }.into(),
+            access(account).into(),
             match status {
                 accounts::AccountStatus::Loading => "not synced".into(),
                 status => in_words(status),

@@ -6,7 +6,7 @@ use nodeyard_engine::{
     Engine, Result,
     fleet::{Happened, HistoryEntry},
 };
-use nodeyard_model::change::Change;
+use nodeyard_model::{Kind, change::Change};
 use std::sync::Arc;
 
 /// List the changes that were seen in a group, whoever made them, newest first
@@ -19,7 +19,7 @@ pub struct History {
 
 impl History {
     pub fn run(self, engine: &Arc<Engine>, out: &Output) -> Result<()> {
-        let entries = engine.history(&engine.find_group(&self.group)?.reference)?;
+        let entries = engine.history(&engine.find(Kind::Group, &self.group)?.reference)?;
         out.answer(&entries, || table::titled(["SEEN", "CHANGE"], entries.iter().flat_map(rows)));
         Ok(())
     }

@@ -4,7 +4,7 @@ use crate::{
     table::{self, or_dash},
 };
 use nodeyard_engine::{Code, Engine, Error, Result};
-use nodeyard_model::{Scale, row::Row};
+use nodeyard_model::{Kind, Scale, row::Row};
 use std::sync::Arc;
 
 const EXAMPLES: &str = "\
@@ -64,16 +64,33 @@ impl List {
                 ["NAME", "ACCOUNT", "CLUSTER", "STATE", "NODES", "SCALE", "VERSION", "SYNCED"];
             out.answer(&rows, || table::titled(titles, rows.iter().map(cells)));
         }
-
-        // A short list must not pass for the whole fleet.
-        let accounts = engine.accounts()?;
-        output::note(account::problems(&accounts));
-        let unsynced = accounts.iter().filter(|it| !it.complete && it.problems.is_empty());
-        output::note(unsynced.map(|it| {
-            format!("{} has not synced yet. `nodeyardctl sync` reads it.", it.account.name)
-        }));
-        Ok(())
+        note_gaps(engine)
     }
+}
+
+/// Lists the clusters or the templates.
+pub fn resources(engine: &Engine, out: &Output, kind: Kind) -> Result<()> {
+    let rows = engine.resources(kind)?;
+    let cells = |row: &Row| {
+        let Row { name, account, provider, state, id, .. } = row.clone();
+        [name, account, provider, state.as_str().into(), id, freshness(row)]
+    };
+    let titles = ["NAME", "ACCOUNT", "PROVIDER", "STATE", "ID", "SYNCED"];
+    out.answer(&rows, || table::titled(titles, rows.iter().map(cells)));
+    note_gaps(engine)
+}
+
+/// A short list must not pass for the whole fleet.
+pub fn note_gaps(engine: &Engine) -> Result<()> {
+    let accounts = engine.accounts()?;
+    output::note(account::problems(&accounts));
+    let unsynced = accounts.iter().filter(|it| !it.complete && it.problems.is_empty());
+    output::note(
+        unsynced.map(|it| {
+            format!("{} has not synced yet. `nodeyardctl sync` reads it.", it.account.name)
+        }),
+    );
+    Ok(())
 }
 
 fn cells(row: &Row) -> [String; 8] {

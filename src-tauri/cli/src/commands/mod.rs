@@ -1,19 +1,28 @@
 //! One module for each command.
 
 mod account;
+mod action;
 mod apply;
+mod cluster;
 mod completions;
+mod create;
+mod delete;
 mod fields;
 mod history;
 mod list;
-mod plan;
+mod nickname;
+mod places;
+mod preset;
 mod runs;
 mod sandbox;
 mod show;
 mod sync;
+mod template;
 
 use crate::{Data, output::Output};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use nodeyard_engine::Result;
+use nodeyard_model::Kind;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -24,8 +33,19 @@ pub enum Command {
     Show(show::Show),
     History(history::History),
     Fields(fields::Fields),
-    Plan(plan::Plan),
+    Places(places::Places),
+    Plan(apply::Plan),
     Apply(apply::Apply),
+    Create(create::Create),
+    Delete(delete::Delete),
+    Action(action::Action),
+    Nickname(nickname::Nickname),
+    #[command(subcommand)]
+    Cluster(cluster::Cluster),
+    #[command(subcommand)]
+    Template(template::Template),
+    #[command(subcommand)]
+    Preset(preset::Preset),
     Runs(runs::Runs),
     #[command(subcommand)]
     Sandbox(sandbox::Sandbox),
@@ -43,9 +63,23 @@ impl Command {
             Command::Fields(command) => command.run(out),
             Command::Plan(command) => command.run(&data.open()?, out).await,
             Command::Apply(command) => command.run(&data.open()?, out).await,
+            Command::Create(command) => command.run(&data.open()?, out).await,
+            Command::Delete(command) => command.run(&data.open()?, out).await,
+            Command::Action(command) => command.run(&data.open()?, out).await,
+            Command::Cluster(command) => command.run(&data.open()?, out).await,
+            Command::Template(command) => command.run(&data.open()?, out).await,
+            Command::Preset(command) => command.run(&data.open()?, out).await,
+            Command::Nickname(command) => command.run(&data.open()?, out),
+            Command::Places(command) => command.run(&data.open()?, out),
             Command::Runs(command) => command.run(&data.open()?, out).await,
             Command::Sandbox(command) => command.run(out).await,
             Command::Completions(command) => command.run(out),
         }
     }
+}
+
+fn kind() -> impl TypedValueParser<Value = Kind> {
+    let named = |name: String| Kind::ALL.into_iter().find(|kind| kind.as_str() == name);
+    PossibleValuesParser::new(Kind::ALL.map(Kind::as_str))
+        .try_map(move |name| named(name).ok_or("there is no such kind"))
 }

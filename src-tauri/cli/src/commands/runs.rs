@@ -1,15 +1,15 @@
-use super::plan;
 use crate::{
-    follow::{self, Until},
+    follow::{self, Report, Until},
     output::{self, Output, in_words, moment},
+    plans,
     signals::Interrupt,
     table,
 };
 use nodeyard_engine::{
     Code, Engine, Error, Result,
-    runs::{Decision, LaneView, RunSummary, RunView},
+    runs::{Decision, RunSummary},
 };
-use nodeyard_model::{plan::Plan, run::RunId};
+use nodeyard_model::{Kind, run::RunId};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ enum Action {
     List,
     /// Show a run's steps and the requests that it sent
     Show { id: RunId },
-    /// Carry every unfinished run on to its end
+    /// Carry every unfinished run on to its end, including those that timed out
     Resume,
     /// Skip the steps of a run that are not under way in the cloud
     Stop {
@@ -42,23 +42,14 @@ enum Action {
         #[arg(long)]
         watching: bool,
     },
-    /// Look again for a write whose outcome is unknown, and resume what can go on
+    /// Look again for a write whose outcome is unknown, or that outlasted its time-out
     Check { id: RunId },
-}
-
-/// A run's line of `runs list`, with its steps.
-#[derive(Serialize)]
-pub struct Report<'a> {
-    #[serde(flatten)]
-    summary: &'a RunSummary,
-    lanes: &'a [LaneView],
-    plan: &'a Plan,
-}
-
-impl<'a> From<&'a RunView> for Report<'a> {
-    fn from(run: &'a RunView) -> Self {
-        Report { summary: &run.summary, lanes: &run.lanes, plan: &run.plan }
-    }
+    /// Say which of several new groups a run created, and follow it to its end
+    Pick {
+        id: RunId,
+        /// One of the refs that the run lists, or its id
+        group: String,
+    },
 }
 
 impl Runs {
@@ -78,16 +69,21 @@ impl Runs {
             }
             Action::Resume => {
                 let ids: Vec<_> = engine.unfinished_runs()?.iter().rev().map(|it| it.id).collect();
-                carry_on(engine, out, &ids).await
+                for &id in &ids {
+                    if follow::has_timed_out(&engine.run(id)?) {
+                        engine.decide(id, Decision::CheckAgain)?;
+                    }
+                }
+                carry_on(engine, out, &ids, Until::EndedAnywhere).await
             }
             Action::Check { id } => {
                 engine.decide(id, Decision::CheckAgain)?;
-                // The engine has taken over whatever else had no owner, so that is seen out too.
-                let mut ids = vec![id];
-                for other in engine.unfinished_runs()?.iter().filter(|run| run.id != id) {
-                    ids.extend(engine.run(other.id)?.driven.then_some(other.id));
-                }
-                carry_on(engine, out, &ids).await
+                carry_on(engine, out, &[id], Until::Ended).await
+            }
+            Action::Pick { id, group } => {
+                let cached = engine.find(Kind::Group, &group).map(|found| found.reference);
+                engine.pick_created(id, &cached.unwrap_or_else(|_| group.into()))?;
+                carry_on(engine, out, &[id], Until::Ended).await
             }
         }
     }
@@ -113,27 +109,24 @@ fn show(engine: &Engine, out: &Output, id: RunId) -> Result<()> {
         lines.extend(table::indented(facts));
         lines.extend([String::new(), "Steps".into()]);
         lines.extend(follow::standing(&run));
-        lines.extend(follow::conflicts(&run));
+        lines.extend(follow::questions(&run));
         let steps = run.lanes.iter().flat_map(|lane| &lane.steps);
         for request in steps.filter_map(|step| step.request.as_ref()) {
             lines.extend([String::new(), "Request".into()]);
-            lines.extend(plan::request(request));
+            lines.extend(plans::request(request));
         }
         lines
     });
     Ok(())
 }
 
-async fn carry_on(engine: &Arc<Engine>, out: &Output, ids: &[RunId]) -> Result<()> {
+async fn carry_on(engine: &Arc<Engine>, out: &Output, ids: &[RunId], until: Until) -> Result<()> {
     out.tell(ids.is_empty().then_some("No run is unfinished."));
-    let left = follow::follow(engine, out, Interrupt::catch()?, ids, Until::EndedAnywhere).await?;
+    let left = follow::follow(engine, out, Interrupt::catch()?, ids, until).await?;
     let mut errors: Vec<Error> = vec![];
     for left in &left {
-        out.tell(follow::conflicts(&left.run));
-        match left.verdict() {
-            Ok(sentence) => out.tell([sentence]),
-            Err(error) => errors.push(error),
-        }
+        out.tell(follow::questions(&left.run));
+        errors.extend(left.conclude(out).err());
     }
     // The last error decides the exit status, and a failure outranks a question.
     errors.sort_by_key(|error| error.code != Code::Conflict);

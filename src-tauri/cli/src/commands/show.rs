@@ -7,7 +7,7 @@ use nodeyard_engine::{
     Engine, Result,
     fleet::{Detail, DetailSection, GroupView},
 };
-use nodeyard_model::{Node, Value, row::Row};
+use nodeyard_model::{Kind, Node, Value, row::Row};
 use serde::Serialize;
 use std::{collections::BTreeMap, sync::Arc};
 
@@ -34,17 +34,21 @@ struct Shown<'a> {
 
 impl Show {
     pub fn run(self, engine: &Arc<Engine>, out: &Output) -> Result<()> {
-        let group = engine.group(&engine.find_group(&self.group)?.reference)?;
-        let details = group.sections.iter().flat_map(|section| &section.details);
-        let shown = Shown {
-            row: &group.row,
-            settings: details.map(|detail| (detail.field.id, &detail.value)).collect(),
-            node_list: &group.nodes,
-            raw: serde_json::from_str(&group.json).ok(),
-        };
-        out.answer(&shown, || lines(&group));
-        Ok(())
+        show(engine, out, Kind::Group, &self.group)
     }
+}
+
+pub fn show(engine: &Engine, out: &Output, kind: Kind, text: &str) -> Result<()> {
+    let group = engine.group(&engine.find(kind, text)?.reference)?;
+    let details = group.sections.iter().flat_map(|section| &section.details);
+    let shown = Shown {
+        row: &group.row,
+        settings: details.map(|detail| (detail.field.id, &detail.value)).collect(),
+        node_list: &group.nodes,
+        raw: serde_json::from_str(&group.json).ok(),
+    };
+    out.answer(&shown, || lines(&group));
+    Ok(())
 }
 
 fn lines(GroupView { row, sections, nodes, .. }: &GroupView) -> Vec<String> {
@@ -63,8 +67,12 @@ fn lines(GroupView { row, sections, nodes, .. }: &GroupView) -> Vec<String> {
         lines.extend([String::new(), label.to_string()]);
         lines.extend(table::indented(details.iter().map(setting)));
     }
+    if row.kind != Kind::Group {
+        return lines;
+    }
     lines.extend([String::new(), "Nodes".into()]);
     lines.extend(match nodes.as_deref() {
+        None if !row.lists_nodes => vec!["  The cloud does not list them.".into()],
         None => vec!["  Not read yet. `nodeyardctl sync --nodes` reads them.".into()],
         Some([]) => vec!["  None".into()],
         Some(nodes) => table::indented(nodes.iter().map(node)),
