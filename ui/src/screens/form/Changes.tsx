@@ -7,51 +7,71 @@ import { countOf } from "../../lib/numbers";
 import { Button, Dialog, IconButton } from "../../parts";
 import styles from "./Changes.module.css";
 import { capacityLines, countOrUnknown } from "./capacity";
+import { closeForm } from "./DraftParts";
+import { byField } from "./Settings";
 import type { Editing } from "./useDraft";
+
+const MOST_ENTRIES = 6;
 
 type Props = { editing: Editing; form: FormView };
 
 /** The running list of changes, what they add up to, and the way on to Review. */
 export function Changes({ editing, form }: Props) {
   const { changes, impact } = form.assessment;
+  const hasNodes = impact.kind === "group";
   return (
     <aside className={styles.panel} aria-label="Changes">
       <header>
         <h2>{changes.length > 0 ? countOf(changes.length, "change") : "No changes"}</h2>
-        {form.savedAt && <DiscardAll editing={editing} form={form} />}
+        {form.savedAt && <Discard editing={editing} form={form} />}
       </header>
       <ul className={styles.list}>
-        {changes.map((change) => (
-          <ChangeItem key={`${change.field} ${change.key}`} {...{ editing, form, change }} />
-        ))}
+        {byField(changes)
+          .flatMap(condensed)
+          .map((change) => (
+            <ChangeItem key={`${change.field} ${change.key}`} {...{ editing, form, change }} />
+          ))}
         {changes.length === 0 && (
           <li className={styles.note}>
-            What you change is listed here, with what it does to the nodes.
+            What you change is listed here{hasNodes && ", with what it does to the nodes"}.
           </li>
         )}
       </ul>
       <footer>
-        {changes.length > 0 && <ImpactSoFar impact={impact} />}
+        {changes.length > 0 && hasNodes && <ImpactSoFar impact={impact} />}
         <ReviewButton editing={editing} form={form} />
       </footer>
     </aside>
   );
 }
 
-export function ReviewButton({ editing: { blocker, review }, form }: Props) {
+/** Many entries of one field as a single change that counts them. */
+function condensed(entries: [Change, ...Change[]]): Change[] {
+  if (entries.length <= MOST_ENTRIES) return entries;
+  const added = entries.filter(({ before }) => before === null).length;
+  const removed = entries.filter(({ after }) => after === null).length;
+  const counts = Object.entries({ added, removed, changed: entries.length - added - removed });
+  const after = counts.flatMap(([verb, count]) => (count > 0 ? `${count} ${verb}` : [])).join(", ");
+  const worst = entries.find(({ effect }) => effect?.kind !== "live") ?? entries[0];
+  return [{ ...worst, key: null, before: null, after }];
+}
+
+export function ReviewButton({ editing: { blocker, review, tried }, form }: Props) {
   const count = form.assessment.changes.length;
+  // For something new the button stays live, and leads to what is still missing.
+  const told = form.creates && !tried ? null : blocker;
   return (
     <div className={styles.review}>
       <Button
         variant="primary"
         size="large"
         keys="Mod Enter"
-        disabledBecause={blocker}
+        disabledBecause={form.creates ? null : blocker}
         onClick={review}
       >
-        Review {count > 0 ? countOf(count, "change") : "changes"}
+        Review {!form.creates && (count > 0 ? countOf(count, "change") : "changes")}
       </Button>
-      <p className={styles.note}>{blocker ?? "Nothing is sent until you confirm."}</p>
+      <p className={styles.note}>{told ?? "Nothing is sent until you confirm."}</p>
     </div>
   );
 }
@@ -73,7 +93,7 @@ function ChangeItem({ editing, form, change }: Props & { change: Change }) {
         />
       </div>
       <ChangeValues change={change} />
-      {change.effect && <EffectBadge effect={change.effect} />}
+      {change.effect && form.row.kind === "group" && <EffectBadge effect={change.effect} />}
       {change.effect?.note && <p className={styles.note}>{change.effect.note}</p>}
     </li>
   );
@@ -87,10 +107,20 @@ function ImpactSoFar({ impact }: { impact: Impact }) {
     ...(fewestUp === null ? [] : [{ label: "Stay up", text: floor }]),
     ...capacityLines(impact),
   ];
+  return <Totals title="Impact so far" lines={lines} />;
+}
+
+export function Totals({
+  title,
+  lines,
+}: {
+  title: string;
+  lines: { label: string; text: string }[];
+}) {
   return (
     <dl className={styles.impact}>
       <dt>
-        <strong>Impact so far</strong>
+        <strong>{title}</strong>
       </dt>
       {lines.map(({ label, text }) => (
         <div key={label}>
@@ -102,24 +132,33 @@ function ImpactSoFar({ impact }: { impact: Impact }) {
   );
 }
 
-function DiscardAll({ editing, form }: Props) {
+export function Discard({ editing, form }: Props) {
   const [asking, setAsking] = useState(false);
   const close = () => setAsking(false);
+  const outcome = form.creates
+    ? "Its settings are lost. Nothing has been created."
+    : `Your edits are lost. ${form.row.name} stays as it is in the cloud.`;
+
+  async function discard() {
+    if ((await editing.draft.discard()) && form.creates) closeForm(form);
+    close();
+  }
+
   return (
     <>
       <Button variant="quiet" size="small" onClick={() => setAsking(true)}>
-        Discard all
+        {form.creates ? "Discard draft" : "Discard all"}
       </Button>
       {asking && (
         <Dialog
           title="Discard this draft?"
-          description={`Your edits are lost. ${form.row.name} stays as it is in the cloud.`}
+          description={outcome}
           width={400}
           onClose={close}
           footer={
             <>
               <Button onClick={close}>Keep editing</Button>
-              <Button variant="destructive" onClick={() => editing.draft.discard().then(close)}>
+              <Button variant="destructive" onClick={discard}>
                 Discard draft
               </Button>
             </>

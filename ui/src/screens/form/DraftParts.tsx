@@ -2,36 +2,38 @@
 
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
-import { useGroup } from "../../backend/queries";
-import type { Conflict, FormAction, Ref } from "../../bindings";
-import { AccountMarks } from "../../domain/AccountMarks";
+import type { Conflict, FormAction, FormView, Row } from "../../bindings";
+import { AccountMarks, ProviderMark } from "../../domain/AccountMarks";
 import { Conflicts } from "../../domain/Conflicts";
-import { go, showGroup } from "../../navigation";
+import { go, useNavigation } from "../../navigation";
 import { Button, IconButton, ScreenHeader } from "../../parts";
 import styles from "./FormScreen.module.css";
 
-export function backToFleet() {
-  go({ screen: "fleet" });
+/** Returns to the list that led here. The fleet keeps the group that was open beside it. */
+export function closeForm(form?: FormView | null) {
+  if (form?.preset) go({ screen: "presets", open: form.row.ref });
+  else go({ screen: useNavigation.getState().home });
 }
 
-type HeaderProps = { group: Ref; title: string; status?: ReactNode; children?: ReactNode };
+type HeaderProps = {
+  /** None until it has been read. */
+  place?: Pick<Row, "account" | "provider" | "cluster">;
+  /** The last crumb. */
+  subject?: { label: string; onClick?: () => void };
+  title: string;
+  status?: ReactNode;
+  close: { label: string; onClick: () => void };
+  children?: ReactNode;
+};
 
-export function DraftHeader({ group, title, status, children }: HeaderProps) {
-  const row = useGroup(group).data?.row;
-  const crumbs = row && [
-    { label: row.account },
-    ...(row.cluster ? [{ label: row.cluster }] : []),
-    { label: row.name, onClick: () => showGroup(group) },
-  ];
+export function DraftHeader({ place, subject, title, status, close, children }: HeaderProps) {
+  const path = [place?.account, place?.cluster].flatMap((label) => (label ? { label } : []));
+  const marks = place?.account ? <AccountMarks {...place} /> : place && <ProviderMark {...place} />;
   return (
-    <ScreenHeader
-      marks={row && <AccountMarks account={row.account} provider={row.provider} />}
-      crumbs={crumbs}
-      title={title}
-    >
+    <ScreenHeader marks={marks} crumbs={subject ? [...path, subject] : path} title={title}>
       <span className={styles.status}>{status}</span>
       {children}
-      <IconButton icon={X} label="Close and keep the draft" onClick={backToFleet} />
+      <IconButton icon={X} {...close} />
     </ScreenHeader>
   );
 }

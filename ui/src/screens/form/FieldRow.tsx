@@ -1,27 +1,43 @@
 import { Lock } from "lucide-react";
 import { useId } from "react";
-import type { FormField, Row } from "../../bindings";
+import type { FieldKind, FormField, FormView } from "../../bindings";
 import { EffectBadge } from "../../domain/EffectBadge";
 import { cx } from "../../lib/cx";
-import { Tooltip } from "../../parts";
-import { problemsOf, UNTOUCHED } from "./draft";
+import { Badge, Tooltip } from "../../parts";
+import { errorsOf, isAwaited, localIn } from "./draft";
 import { Editor } from "./editors/Editor";
 import styles from "./FieldRow.module.css";
 import type { Editing } from "./useDraft";
 
-type Props = { editing: Editing; row: Row; view: FormField };
+type Props = { editing: Editing; form: FormView; view: FormField };
+
+const MOST_ERRORS = 4;
+const WIDE: FieldKind["type"][] = ["table", "machines"];
+/** These mark what has changed in the control itself, or are too long to repeat. */
+const SELF_EXPLAINING: FieldKind["type"][] = [...WIDE, "map", "labels", "taints", "longText"];
+
+export const rowIdOf = (field: string) => `field-${field}`;
 
 /** A field's label, its control, and what changing it would do. */
 export function FieldRow(props: Props) {
-  const { field, edited, effect, locked } = props.view;
+  const { form, view } = props;
+  const { field, edited, effect, locked } = view;
+  const wide = !locked && WIDE.includes(field.kind.type);
   return (
-    <fieldset className={styles.row} aria-label={field.label}>
+    <fieldset
+      id={rowIdOf(field.id)}
+      className={cx(styles.row, wide && styles.wide)}
+      aria-label={field.label}
+    >
       <Tooltip content={field.help}>
-        <span className={cx(styles.label, edited && styles.edited)}>{field.label}</span>
+        <span className={cx(styles.label, edited && !form.creates && styles.edited)}>
+          {field.label}
+        </span>
       </Tooltip>
       <FieldControl {...props} />
       <span className={styles.effect}>
-        {effect && (!locked || effect.kind === "needsNewGroup") && (
+        {form.creates && isAwaited(view) && <Badge className={styles.needed}>Needed</Badge>}
+        {effect && form.row.kind === "group" && (!locked || effect.kind === "needsNewGroup") && (
           <EffectBadge effect={effect} edited={edited} />
         )}
       </span>
@@ -30,17 +46,17 @@ export function FieldRow(props: Props) {
 }
 
 /** The control, with its hint and errors under it. */
-export function FieldControl({ editing: { draft, locals }, row, view }: Props) {
+export function FieldControl({ editing, form: { row, creates }, view }: Props) {
   const notes = useId();
-  const { field } = view;
-  const local = locals[field.id] ?? UNTOUCHED;
-  const problems = problemsOf(local);
-  const errors = problems.length > 0 ? problems : view.errors;
-  const hasChips = ["map", "labels", "taints"].includes(field.kind.type);
-  const locked = view.locked ?? (field.sensitive ? "Sensitive, so not edited here." : null);
+  const { draft } = editing;
+  const { field, locked } = view;
+  const local = localIn(editing, view);
+  const errors = errorsOf(editing, view);
+  const tellsOriginal = !creates && !field.sensitive && !SELF_EXPLAINING.includes(field.kind.type);
   const hint = [
-    view.edited && !hasChips && `Was ${view.originalText}.`,
-    view.implied && "Another change requires this one.",
+    view.edited && tellsOriginal && (view.original ? `Was ${view.originalText}.` : "Was not set."),
+    view.implied &&
+      (creates ? "Follows from another setting." : "Another change requires this one."),
     locked ?? view.hint,
   ].filter(Boolean);
   // Errors take the hint's place, so that the fields below stay put while this one is typed in.
@@ -50,18 +66,20 @@ export function FieldControl({ editing: { draft, locals }, row, view }: Props) {
     <div className={cx(styles.control, locked && styles.locked)}>
       <Editor
         key={local.resets}
-        {...{ draft, row, view, local }}
+        {...{ draft, row, creates, view, local }}
         value={(local.ahead ?? view).value}
         set={(value) => draft.set(field.id, value)}
+        hold={(control, why) => draft.hold(field.id, control, why)}
         invalid={errors.length > 0}
         aria={{ "aria-label": field.label, "aria-describedby": notes }}
       />
       <div id={notes} className={styles.notes}>
-        {[...new Set(errors)].map((error) => (
+        {errors.slice(0, MOST_ERRORS).map((error) => (
           <p key={error} role="alert">
             {error}
           </p>
         ))}
+        {errors.length > MOST_ERRORS && <p>And {errors.length - MOST_ERRORS} more.</p>}
         {note && (
           <p>
             {locked && <Lock />}

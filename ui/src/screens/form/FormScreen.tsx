@@ -1,14 +1,17 @@
 import { Check, CircleX, CloudOff } from "lucide-react";
 import type { FormView, Ref, Section } from "../../bindings";
+import { NOUNS } from "../../domain/rows";
 import { Time } from "../../lib/Moment";
 import { useKeys } from "../../lib/useKeys";
-import { go } from "../../navigation";
+import { go, showGroup } from "../../navigation";
 import { Banner, Button, EmptyState, Tooltip } from "../../parts";
 import { Changes } from "./Changes";
-import { backToFleet, DraftConflicts, DraftHeader } from "./DraftParts";
+import { closeForm, DraftConflicts, DraftHeader } from "./DraftParts";
 import styles from "./FormScreen.module.css";
 import { FormSections } from "./FormSections";
+import { Summary } from "./Summary";
 import { type Editing, useDraft } from "./useDraft";
+import { useLeaving } from "./useLeaving";
 
 type Props = { group: Ref; section?: Section };
 
@@ -19,11 +22,22 @@ export function FormScreen(props: Props) {
 function Form({ group, section }: Props) {
   const editing = useDraft(group);
   const { form, failure, draft } = editing;
-  useKeys({ "Mod+Enter": editing.review, Escape: backToFleet }, { whileTyping: true });
+  const leaving = useLeaving(draft);
+  const close = () => closeForm(form);
+  const Side = form?.creates ? Summary : Changes;
+  useKeys(
+    { "Mod+Enter": form?.preset ? close : editing.review, Escape: close },
+    { whileTyping: true },
+  );
 
   return (
     <div className={styles.screen}>
-      <DraftHeader group={group} title="Edit" status={<Freshness {...editing} />} />
+      <DraftHeader
+        {...headingOf(form)}
+        place={form?.row}
+        status={<Freshness {...editing} />}
+        close={{ label: form?.preset ? "Close" : "Close and keep the draft", onClick: close }}
+      />
       {form && failure && (
         <Banner flush tone="failed">
           {failure}
@@ -33,22 +47,48 @@ function Form({ group, section }: Props) {
       {form && (
         <div className={styles.body}>
           <div className={styles.main}>
+            <Notes notes={form.notes} />
             <DraftConflicts conflicts={form.conflicts} onResolve={draft.resolve} />
             <FormSections editing={editing} form={form} start={section} />
           </div>
-          <Changes editing={editing} form={form} />
+          <Side editing={editing} form={form} />
         </div>
       )}
       {!form && failure && (
         <EmptyState
           icon={CircleX}
-          title="This group cannot be edited"
-          action={<Button onClick={backToFleet}>Back to the fleet</Button>}
+          title="This cannot be edited"
+          action={<Button onClick={close}>Back to the fleet</Button>}
         >
           {failure}
         </EmptyState>
       )}
+      {leaving}
     </div>
+  );
+}
+
+function headingOf(form: FormView | null) {
+  if (!form) return { title: "" };
+  const { kind, name, ref } = form.row;
+  if (form.preset) {
+    return { subject: { label: "Presets", onClick: () => closeForm(form) }, title: form.preset };
+  }
+  if (form.creates) return { title: `New ${NOUNS[kind]}` };
+  if (kind !== "group") return { subject: { label: name }, title: `Edit ${NOUNS[kind]}` };
+  return { subject: { label: name, onClick: () => showGroup(ref) }, title: "Edit" };
+}
+
+function Notes({ notes }: { notes: string[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <Banner flush tone="attention" title="Not everything carried over">
+      <ul className={styles.carried}>
+        {[...new Set(notes)].map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+    </Banner>
   );
 }
 
@@ -58,13 +98,21 @@ function Freshness({ form, staleBecause }: Editing) {
       {form && staleBecause && (
         <Tooltip content={staleBecause}>
           <span>
-            <CloudOff /> Not refreshed: as read at <Time at={form.row.syncedAt} format="clock" />
+            <CloudOff />{" "}
+            {form.creates ? (
+              "Options not refreshed"
+            ) : (
+              <>
+                Not refreshed: as read at <Time at={form.row.syncedAt} format="clock" />
+              </>
+            )}
           </span>
         </Tooltip>
       )}
       {form?.savedAt && (
         <span>
-          <Check /> Draft saved <Time at={form.savedAt} format="clock" />
+          <Check /> {form.preset ? "Saved" : "Draft saved"}{" "}
+          <Time at={form.savedAt} format="clock" />
         </span>
       )}
     </>

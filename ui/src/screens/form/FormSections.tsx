@@ -1,83 +1,96 @@
-import { useEffect, useState } from "react";
-import type { FormField, FormSection, FormView, Section } from "../../bindings";
+import { useEffect, useEffectEvent, useState } from "react";
+import type { FormField, FormView, Section } from "../../bindings";
 import { cx } from "../../lib/cx";
 import { countOf } from "../../lib/numbers";
 import { Button, Fold } from "../../parts";
-import { problemsOf, UNTOUCHED } from "./draft";
-import { FieldRow } from "./FieldRow";
+import { errorsOf, fieldsOf, isAwaited, isLoose, localIn } from "./draft";
+import { FieldRow, rowIdOf } from "./FieldRow";
 import styles from "./FormScreen.module.css";
+import { type Part, partsOf, standsOut, startsOpen } from "./layout";
 import type { Editing } from "./useDraft";
 
-const USUALLY_EDITED: Section[] = ["template", "scale", "labels"];
-const idOf = (section: Section) => `section-${section}`;
-const standsOut = (view: FormField) => view.edited || view.errors.length > 0;
-
-function startsOpen({ section, fields }: FormSection, wanted?: Section) {
-  const usual = USUALLY_EDITED.includes(section) && fields.some(({ locked }) => !locked);
-  return fields.some(standsOut) || (wanted ? section === wanted : usual);
-}
+const idOf = (part: Part["id"]) => `section-${part}`;
 
 type Props = { editing: Editing; form: FormView };
 
 /** The list of sections, and their fields beside it. */
 export function FormSections({ editing, form, start }: Props & { start?: Section }) {
-  const [target, setTarget] = useState({ section: start });
-  const [current, setCurrent] = useState(start);
+  // Fixed on opening, so that a field stays where it is once it has been filled in.
+  const [asked] = useState(() =>
+    fieldsOf(form)
+      .filter(isAwaited)
+      .map(({ field }) => field.id),
+  );
+  const parts = partsOf(form, asked);
+  const [target, setTarget] = useState<{ part?: Part["id"]; field?: string }>({ part: start });
+  const [current, setCurrent] = useState<Part["id"] | undefined>(start);
   const [open, setOpen] = useState(() =>
-    form.sections.filter((it) => startsOpen(it, start)).map(({ section }) => section),
+    parts.filter((it) => startsOpen(it, form, start)).map(({ id }) => id),
   );
 
-  useEffect(() => {
-    const fold = target.section && document.getElementById(idOf(target.section));
-    fold?.scrollIntoView({ block: "start" });
-    fold?.querySelector("button")?.focus({ preventScroll: true });
-  }, [target]);
-
-  function toggle(section: Section, wanted: boolean) {
-    setOpen(wanted ? [...open, section] : open.filter((other) => other !== section));
+  function toggle(part: Part["id"], wanted: boolean) {
+    setOpen(wanted ? [...open, part] : open.filter((other) => other !== part));
   }
 
-  const isWrong = ({ field, errors }: FormField) =>
-    errors.length + problemsOf(editing.locals[field.id] ?? UNTOUCHED).length > 0;
+  const showField = useEffectEvent((field: string) => {
+    const part = parts.find(({ fields }) => fields.some((it) => it.field.id === field));
+    if (part) toggle(part.id, true);
+    setTarget({ field });
+  });
+  useEffect(() => {
+    if (editing.pointed) showField(editing.pointed.field);
+  }, [editing.pointed]);
+
+  useEffect(() => {
+    const { part, field } = target;
+    const element = document.getElementById(field ? rowIdOf(field) : part ? idOf(part) : "");
+    element?.scrollIntoView({ block: field ? "center" : "start" });
+    element?.querySelector<HTMLElement>("input, textarea, button")?.focus({ preventScroll: true });
+  }, [target]);
 
   return (
     <div className={styles.sections}>
       <nav className={styles.index} aria-label="Sections">
-        {form.sections.map(({ section, label, fields }) => {
-          const changes = form.assessment.changes.filter((it) => it.section === section).length;
-          const wrong = fields.some(isWrong);
+        {parts.map(({ id, label, fields }) => {
+          const changes = form.assessment.changes.filter((it) => it.section === id).length;
+          const wrong = fields.some((view) => errorsOf(editing, view).length > 0);
           return (
             <button
-              key={section}
+              key={id}
               type="button"
-              aria-current={section === current}
+              aria-current={id === current}
               onClick={() => {
-                toggle(section, true);
-                setTarget({ section });
+                toggle(id, true);
+                setTarget({ part: id });
               }}
             >
               {label}
-              <span
-                className={cx(styles.count, wrong && styles.wrong)}
-                title={wrong ? "Has an error" : countOf(changes, "change")}
-              >
-                {wrong ? "!" : changes || ""}
-              </span>
+              {(wrong || !form.creates) && (
+                <span
+                  className={cx(styles.count, wrong && styles.wrong)}
+                  title={wrong ? "Has an error" : countOf(changes, "change")}
+                >
+                  {wrong ? "!" : changes || ""}
+                </span>
+              )}
             </button>
           );
         })}
       </nav>
       <div className={styles.fields}>
-        {form.sections.map((it) => (
-          <section key={it.section} aria-label={it.label} onFocus={() => setCurrent(it.section)}>
+        {parts.map((it) => (
+          <section key={it.id} aria-label={it.label} onFocus={() => setCurrent(it.id)}>
             <Fold
-              id={idOf(it.section)}
+              id={idOf(it.id)}
               title={it.label}
               summary={it.summary}
-              open={open.includes(it.section)}
-              onOpenChange={(wanted) => toggle(it.section, wanted)}
+              // Folding would take a control's text with it.
+              open={
+                open.includes(it.id) || it.fields.some((view) => isLoose(localIn(editing, view)))
+              }
+              onOpenChange={(wanted) => toggle(it.id, wanted)}
             >
-              <Fields editing={editing} form={form} section={it} />
+              <Fields editing={editing} form={form} part={it} />
             </Fold>
           </section>
         ))}
@@ -86,19 +99,20 @@ export function FormSections({ editing, form, start }: Props & { start?: Section
   );
 }
 
-function Fields({ editing, form, section: { fields } }: Props & { section: FormSection }) {
-  const [all, setAll] = useState(fields.every(({ field }) => field.rare));
+function Fields({ editing, form, part: { id, fields } }: Props & { part: Part }) {
+  const isRare = (view: FormField) => view.field.rare && id !== "essentials";
+  const [all, setAll] = useState(fields.every(isRare));
   // A rare field that was touched stays in sight, even when it is typed back to what it was.
   const isCommon = (view: FormField) =>
-    !view.field.rare || standsOut(view) || view.field.id in editing.locals;
+    !isRare(view) || standsOut(view, form) || view.field.id in editing.locals;
   const hidden = all ? 0 : fields.filter((view) => !isCommon(view)).length;
-  const ordered = [false, true].flatMap((rare) => fields.filter((it) => it.field.rare === rare));
+  const ordered = [false, true].flatMap((rare) => fields.filter((it) => isRare(it) === rare));
   return (
     <div className={styles.rows}>
       {ordered
         .filter((view) => all || isCommon(view))
         .map((view) => (
-          <FieldRow key={view.field.id} editing={editing} row={form.row} view={view} />
+          <FieldRow key={view.field.id} editing={editing} form={form} view={view} />
         ))}
       {hidden > 0 && (
         <Button variant="link" className={styles.more} onClick={() => setAll(true)}>

@@ -4,6 +4,7 @@ import { useKeys } from "../../lib/useKeys";
 import { go } from "../../navigation";
 import { Banner, Button } from "../../parts";
 import { ReviewButton } from "./Changes";
+import { fieldsOf } from "./draft";
 import { FieldControl } from "./FieldRow";
 import { ReadOnly } from "./FormScreen";
 import styles from "./FormScreen.module.css";
@@ -19,9 +20,7 @@ function Scale({ group }: { group: Ref }) {
   const { form, failure, draft } = editing;
   useKeys({ "Mod+Enter": editing.review }, { whileTyping: true, inOverlay: true });
 
-  const view = form?.sections
-    .flatMap((it) => it.fields)
-    .find((it) => it.field.kind.type === "scale");
+  const view = fieldsOf(form).find((it) => it.field.kind.type === "scale");
   if (!form || !view) {
     const why = form ? "This group has no size to change." : (failure ?? "Reading…");
     return <p className={styles.quick}>{why}</p>;
@@ -44,7 +43,7 @@ function Scale({ group }: { group: Ref }) {
         )}
       </header>
       {form.readOnly && <ReadOnly form={form} />}
-      <FieldControl editing={editing} row={form.row} view={view} />
+      <FieldControl editing={editing} form={form} view={view} />
       {form.conflicts.length > 0 && (
         <Banner tone="attention" action={openForm}>
           Someone else changed what you edited.

@@ -6,9 +6,11 @@ export function countOrUnknown(count: number | null) {
 }
 
 /** The group's totals as "384 → 576 GiB", or as one figure where nothing changes. */
-export function capacityLines({ before, after }: Impact) {
+export function capacityLines({ before, after, fate }: Impact) {
   const line = (label: string, of: keyof typeof before, unit = "") => {
-    const figures = new Set([before[of], after[of]].map(countOrUnknown));
+    const figures = new Set(
+      [(fate === "created" ? after : before)[of], after[of]].map(countOrUnknown),
+    );
     return { label, text: [...figures].join(" → ") + (after[of] === null ? "" : unit) };
   };
   return [line("Nodes", "nodes"), line("Group vCPU", "vcpu"), line("Group RAM", "ram", " GiB")];

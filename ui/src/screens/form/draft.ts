@@ -4,7 +4,14 @@
 
 import { createStore } from "zustand";
 import { messageOf, toastFailure } from "../../backend/client";
-import { commands, type FormAction, type FormView, type Ref, type Value } from "../../bindings";
+import {
+  commands,
+  type FormAction,
+  type FormField,
+  type FormView,
+  type Ref,
+  type Value,
+} from "../../bindings";
 
 let queue: Promise<unknown> = Promise.resolve();
 
@@ -25,12 +32,14 @@ export type Local = {
   rejection?: string;
   /** Why a control's text is no value yet, by the control's id. */
   unfinished: Record<string, string>;
+  /** The controls that hold text of their own until the user saves it. */
+  unsaved: string[];
   unanswered: number;
   /** Goes up when the control must forget what was typed in it. */
   resets: number;
 };
 
-export const UNTOUCHED: Local = { unfinished: {}, unanswered: 0, resets: 0 };
+const UNTOUCHED: Local = { unfinished: {}, unsaved: [], unanswered: 0, resets: 0 };
 
 const isHeld = (local: Local) => Object.keys(local.unfinished).length > 0;
 
@@ -39,12 +48,19 @@ export type DraftState = {
   /** Why the form could not be read. */
   failure: string | null;
   locals: Record<string, Local>;
+  /** Review was asked for, so what is still blank is now an error. */
+  tried: boolean;
 };
 
 export type Draft = ReturnType<typeof createDraft>;
 
 export function createDraft(group: Ref) {
-  const store = createStore<DraftState>(() => ({ form: null, failure: null, locals: {} }));
+  const store = createStore<DraftState>(() => ({
+    form: null,
+    failure: null,
+    locals: {},
+    tried: false,
+  }));
   const localOf = (field: string) => store.getState().locals[field] ?? UNTOUCHED;
   let readQueued = false;
   let lostEdits = 0;
@@ -56,8 +72,8 @@ export function createDraft(group: Ref) {
   }
 
   function shown(field: string) {
-    const fields = store.getState().form?.sections.flatMap((section) => section.fields);
-    const source = localOf(field).ahead ?? fields?.find((it) => it.field.id === field);
+    const fields = fieldsOf(store.getState().form);
+    const source = localOf(field).ahead ?? fields.find((it) => it.field.id === field);
     return source?.value ?? null;
   }
 
@@ -69,11 +85,14 @@ export function createDraft(group: Ref) {
     return inTurn(async () => {
       try {
         store.setState({ form: await commands.edit(group, action), failure: null });
+        return true;
       } catch (error) {
         lostEdits += 1;
         onFailure(error);
+        return false;
+      } finally {
+        count(-1);
       }
-      count(-1);
     });
   }
 
@@ -83,20 +102,38 @@ export function createDraft(group: Ref) {
     store.setState(({ locals }) => ({ locals: { ...locals, [field]: local } }));
   }
 
-  function enter(field: string) {
-    const { typed: text, rejection } = localOf(field);
-    // A held control would not show the new entries, and could then overwrite them.
-    if (text === undefined || rejection || isHeld(localOf(field))) return;
+  /** Has the engine read the text. If it is refused, it goes into the field's entry box. */
+  function submit(field: string, text: string) {
     send([field], { type: "enter", field, text }, (error) => {
       const since = localOf(field).typed;
       patch(field, { typed: since ? `${text}\n${since}` : text, rejection: messageOf(error) });
     });
+  }
+
+  function enter(field: string) {
+    const { typed: text, rejection } = localOf(field);
+    // A held control would not show the new entries, and could then overwrite them.
+    if (text === undefined || rejection || isHeld(localOf(field))) return;
+    submit(field, text);
     patch(field, { typed: undefined });
   }
 
   return {
     store,
     enter,
+    submit,
+
+    reveal: (field: string, key: string) => inTurn(() => commands.reveal(group, field, key, true)),
+
+    /** The text goes straight to the engine, and is kept nowhere here. */
+    setSecret: (field: string, key: string, text: string | null) =>
+      send([field], { type: "setSecret", field, key, text }),
+
+    /** Notes that a control holds text of its own, until the returned function is called. */
+    markUnsaved(field: string, control: string) {
+      patch(field, { unsaved: [...localOf(field).unsaved, control] });
+      return () => patch(field, { unsaved: localOf(field).unsaved.filter((it) => it !== control) });
+    },
 
     read() {
       if (readQueued) return;
@@ -153,7 +190,7 @@ export function createDraft(group: Ref) {
 }
 
 /** What is wrong with a control's text, which the engine has therefore not saved. */
-export function problemsOf({ rejection, unfinished }: Local) {
+function problemsOf({ rejection, unfinished }: Local) {
   return [...new Set([...(rejection ? [rejection] : []), ...Object.values(unfinished)])];
 }
 
@@ -162,16 +199,49 @@ function isAhead({ locals }: DraftState) {
   return Object.values(locals).some((it) => it.unanswered > 0 || it.typed !== undefined);
 }
 
+export function fieldsOf(form: FormView | null) {
+  return form?.sections.flatMap((section) => section.fields) ?? [];
+}
+
+export function localIn({ locals }: DraftState, { field }: FormField) {
+  return locals[field.id] ?? UNTOUCHED;
+}
+
+/** Whether a control holds text that the draft does not. */
+export function isLoose(local: Local) {
+  return local.typed !== undefined || local.unsaved.length > 0 || isHeld(local);
+}
+
+/** Whether a field's only fault is that it has not been filled in. */
+export function isAwaited({ errors, value, original }: FormField) {
+  return errors.length > 0 && value === null && original === null;
+}
+
+/** The errors to show. Blanks in something new are none until Review has been tried. */
+export function errorsOf(state: DraftState, view: FormField) {
+  const problems = problemsOf(localIn(state, view));
+  if (problems.length > 0) return problems;
+  return state.form?.creates && !state.tried && isAwaited(view) ? [] : [...new Set(view.errors)];
+}
+
 /** Why the draft cannot be reviewed. Errors may be about to go while edits are on their way. */
-export function reviewBlocker(state: DraftState): string | null {
-  const { form, locals } = state;
-  if (!form) return "The form has not been read yet.";
-  const fields = form.sections.flatMap((section) => section.fields);
-  const unfinished = fields.find(({ field }) => problemsOf(locals[field.id] ?? UNTOUCHED).length);
-  if (unfinished) return `Correct ${unfinished.field.label} first.`;
+export function reviewBlocker(state: DraftState): { why: string; field?: string } | null {
+  const { form } = state;
+  if (!form) return { why: "The form has not been read yet." };
+  const first = (verb: string, test: (view: FormField) => boolean) => {
+    const field = fieldsOf(form).find(test)?.field;
+    return field && { why: `${verb} ${field.label} first.`, field: field.id };
+  };
+  const loose =
+    first("Correct", (view) => problemsOf(localIn(state, view)).length > 0) ??
+    first("Save or cancel your text in", (view) => localIn(state, view).unsaved.length > 0);
+  if (loose) return loose;
   if (isAhead(state)) return null;
+  const blank = first("Fill in", isAwaited);
+  if (blank) return blank;
   const [error] = form.assessment.errors;
-  if (error) return `Correct ${error.label} first.`;
-  if (form.conflicts.length > 0) return "Resolve the conflicts first.";
-  return form.assessment.changes.length === 0 ? "Nothing has been changed yet." : null;
+  if (error) return { why: `Correct ${error.label} first.`, field: error.field };
+  if (form.conflicts.length > 0) return { why: "Resolve the conflicts first." };
+  const idle = !form.creates && form.assessment.changes.length === 0;
+  return idle ? { why: "Nothing has been changed yet." } : null;
 }

@@ -11,6 +11,8 @@ export type Editing = ReturnType<typeof useDraft>;
 export function useDraft(group: Ref) {
   const [draft] = useState(() => createDraft(group));
   const [staleBecause, setStaleBecause] = useState<string | null>(null);
+  /** The field to bring into sight. */
+  const [pointed, setPointed] = useState<{ field: string } | null>(null);
   const state = useStore(draft.store);
 
   useEffect(() => {
@@ -25,10 +27,16 @@ export function useDraft(group: Ref) {
     };
   }, [draft, group]);
 
+  const point = (field: string) => setPointed({ field });
+
   async function review() {
     const taken = await draft.settle();
-    if (taken && !reviewBlocker(draft.store.getState())) go({ screen: "review", group });
+    const blocker = reviewBlocker(draft.store.getState());
+    draft.store.setState({ tried: true });
+    if (blocker?.field) point(blocker.field);
+    if (taken && !blocker) go({ screen: "review", group });
   }
 
-  return { ...state, draft, staleBecause, review, blocker: reviewBlocker(state) };
+  const blocker = reviewBlocker(state)?.why ?? null;
+  return { ...state, draft, staleBecause, review, blocker, pointed, point };
 }

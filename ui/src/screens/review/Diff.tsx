@@ -4,7 +4,7 @@ import { countOf } from "../../lib/numbers";
 import { Chip } from "../../parts";
 import styles from "./Review.module.css";
 
-export function Diff({ changes }: { changes: Change[] }) {
+export function Diff({ changes, effects }: { changes: Change[]; effects: boolean }) {
   const absent = (words: string) => <span className={styles.absent}>{words}</span>;
   return (
     <section className={styles.part}>
@@ -15,7 +15,7 @@ export function Diff({ changes }: { changes: Change[] }) {
             <th>Field</th>
             <th>Now</th>
             <th>After</th>
-            <th>Effect</th>
+            <th>{effects && "Effect"}</th>
           </tr>
         </thead>
         <tbody>
@@ -31,7 +31,7 @@ export function Diff({ changes }: { changes: Change[] }) {
                 {after !== null &&
                   (key === null ? <strong>{after}</strong> : <Chip tone="added">{after}</Chip>)}
               </td>
-              <td>{effect && <EffectBadge effect={effect} />}</td>
+              <td>{effects && effect && <EffectBadge effect={effect} />}</td>
             </tr>
           ))}
         </tbody>

@@ -14,7 +14,7 @@ const DISTURBANCES: Partial<Record<EffectKind, string>> = {
 export function NodesPicture({ impact }: { impact: Impact }) {
   return (
     <section className={styles.part} aria-label="Nodes">
-      <h2>What happens to the nodes</h2>
+      <h2>{impact.fate === "created" ? "Capacity" : "What happens to the nodes"}</h2>
       <dl className={styles.totals}>
         {capacityLines(impact).map(({ label, text }) => (
           <div key={label}>
@@ -23,7 +23,7 @@ export function NodesPicture({ impact }: { impact: Impact }) {
           </div>
         ))}
       </dl>
-      <Strips impact={impact} />
+      {impact.fate !== "created" && <Strips impact={impact} />}
     </section>
   );
 }
@@ -63,7 +63,8 @@ function Strips({ impact }: { impact: Impact }) {
       {strip("Now", formatCount(before), { kept: before - removed, removed })}
       {fewestUp !== null &&
         strip("At worst", fewestUp ? floorWords : "none stay up", { up: fewestUp, down }, fewestUp)}
-      {strip("After", formatCount(before - removed + added), { kept, disturbed, added })}
+      {impact.fate === "stays" &&
+        strip("After", formatCount(before - removed + added), { kept, disturbed, added })}
       <figcaption className={styles.small}>
         {legend
           .filter(([, count]) => count > 0)

@@ -1,16 +1,15 @@
 import { Check, CircleCheck, CircleX, CloudDownload, CloudOff, RefreshCw } from "lucide-react";
-import { useGroup } from "../../backend/queries";
-import type { Failure, Ref, Subject } from "../../bindings";
+import type { Act, Failure, Plan, Ref, Subject } from "../../bindings";
+import { cx } from "../../lib/cx";
 import { Time } from "../../lib/Moment";
 import { useKeys } from "../../lib/useKeys";
-import { go, prompt } from "../../navigation";
+import { go, prompt, showGroup } from "../../navigation";
 import { Banner, Button, EmptyState, IconButton } from "../../parts";
-import { DraftConflicts, DraftHeader } from "../form/DraftParts";
+import { closeForm, DraftConflicts, DraftHeader } from "../form/DraftParts";
 import frame from "../form/FormScreen.module.css";
 import { ApplyBar } from "./ApplyBar";
 import { Checks } from "./Checks";
-import { Diff } from "./Diff";
-import { NodesPicture } from "./NodesPicture";
+import { Contents } from "./Contents";
 import styles from "./Review.module.css";
 import { Steps } from "./Steps";
 import { useReview } from "./useReview";
@@ -19,25 +18,33 @@ import { useReview } from "./useReview";
 const UNREAD: Partial<Record<Failure["code"], string>> = {
   offline: "The cloud cannot be reached",
   signedOut: "The account is signed out",
-  denied: "The account may not read this group",
-  notFound: "The group was not found",
+  denied: "The account may not read this",
+  notFound: "It was not found in the cloud",
   failed: "The cloud could not be read",
 };
 
-export function ReviewScreen({ group }: { group: Ref }) {
-  return <Review key={group} group={group} />;
+/** With `act`, a deletion or an action is reviewed rather than the saved draft. */
+type Props = { group: Ref; act?: Act };
+
+export function ReviewScreen(props: Props) {
+  return <Review key={JSON.stringify(props)} {...props} />;
 }
 
-function Review({ group }: { group: Ref }) {
-  const { review, busy, failure, read, apply } = useReview(group);
-  const account = useGroup(group).data?.row.account;
-  const back = () => go({ screen: "form", group });
-  useKeys({ Escape: back }, { whileTyping: true });
-
+function Review({ group, act }: Props) {
+  const { review, busy, failure, read, apply } = useReview(group, act);
+  const [account] = group.split("/");
   const subject = review?.plan.subjects[0];
+  const { kind, fate, removed, disturbed } = subject?.assessment.impact ?? {};
+  const inFleet = kind === "group" && fate !== "created";
+  const close = () => (inFleet ? showGroup(group) : closeForm());
+  const back = act
+    ? { label: "Back", onClick: close }
+    : { label: "Back to edit", onClick: () => go({ screen: "form", group }) };
+  useKeys({ Escape: back.onClick }, { whileTyping: true });
+
   const unread = review?.refusal && UNREAD[review.refusal.code];
   const waiting = busy && (busy === "reading" ? "Reading from the cloud…" : "Starting…");
-  const backButton = <Button onClick={back}>Back to edit</Button>;
+  const backButton = <Button onClick={back.onClick}>{back.label}</Button>;
   const remedy = (
     <span className={styles.actions}>
       {account && (failure ?? review?.refusal)?.code === "signedOut" && (
@@ -54,18 +61,22 @@ function Review({ group }: { group: Ref }) {
   function body() {
     if (!review || !subject) {
       return failure && !busy ? (
-        <EmptyState icon={CircleX} title="The draft could not be reviewed" action={remedy}>
+        <EmptyState icon={CircleX} title="This could not be reviewed" action={remedy}>
           {failure.message}
         </EmptyState>
       ) : (
         <EmptyState icon={CloudDownload} title="Reading from the cloud…" action={backButton}>
-          The plan is made from the group as it is right now. Nothing is being sent.
+          The plan is made from what the cloud has right now. Nothing is being sent.
         </EmptyState>
       );
     }
     const { plan, refusal } = review;
-    const { changes, impact } = subject.assessment;
-    if (changes.length === 0 && subject.conflicts.length === 0) {
+    if (
+      !act &&
+      fate === "stays" &&
+      subject.assessment.changes.length === 0 &&
+      subject.conflicts.length === 0
+    ) {
       return (
         <EmptyState icon={CircleCheck} title={plan.title} action={backButton}>
           {plan.headline}
@@ -74,12 +85,11 @@ function Review({ group }: { group: Ref }) {
     }
     return (
       <>
-        <Headline sentence={plan.headline} subject={subject} />
+        <Headline plan={plan} subject={subject} />
         <div className={frame.body}>
           <div className={styles.plan}>
             <DraftConflicts conflicts={subject.conflicts} onResolve={read} />
-            <Diff changes={changes} />
-            <NodesPicture impact={impact} />
+            <Contents subject={subject} act={act} />
             <Steps plan={plan} />
           </div>
           <Checks checks={subject.checks} />
@@ -87,8 +97,9 @@ function Review({ group }: { group: Ref }) {
         <ApplyBar
           review={review}
           blocker={waiting ?? (failure ?? refusal)?.message ?? null}
-          onBack={back}
-          onApply={(typed, reason) => apply(review, typed, reason)}
+          back={back}
+          destructive={fate === "deleted" || (Boolean(act) && (removed !== 0 || disturbed !== 0))}
+          onApply={(consent) => apply(review, consent)}
         />
       </>
     );
@@ -103,7 +114,13 @@ function Review({ group }: { group: Ref }) {
 
   return (
     <div className={frame.screen}>
-      <DraftHeader group={group} title="Review" status={(subject && waiting) ?? status}>
+      <DraftHeader
+        place={subject}
+        subject={subject && { label: subject.name, onClick: inFleet ? close : undefined }}
+        close={{ label: act ? "Close" : "Close and keep the draft", onClick: close }}
+        title={act?.type === "delete" ? "Review deletion" : "Review"}
+        status={(subject && waiting) ?? status}
+      >
         <IconButton
           icon={RefreshCw}
           label="Read again"
@@ -118,7 +135,8 @@ function Review({ group }: { group: Ref }) {
       ) : (
         unread && (
           <Banner flush tone="attention" title={unread} action={remedy}>
-            This plan comes from the last reading, so it cannot be applied. Your draft is kept.
+            This plan comes from the last reading, so it cannot be applied.{" "}
+            {!act && "Your draft is kept."}
           </Banner>
         )
       )}
@@ -127,10 +145,13 @@ function Review({ group }: { group: Ref }) {
   );
 }
 
-function Headline({ sentence, subject }: { sentence: string; subject: Subject }) {
+function Headline({ plan, subject }: { plan: Plan; subject: Subject }) {
+  const { kind, fate } = subject.assessment.impact;
+  // The headline speaks of nodes, which only a group has.
+  const sentence = kind !== "group" && fate === "stays" ? plan.title : plan.headline;
   const notes = new Set(subject.assessment.changes.flatMap(({ effect }) => effect?.note ?? []));
   return (
-    <div className={styles.headline}>
+    <div className={cx(styles.headline, fate === "deleted" && styles.grave)}>
       <h2>{sentence}</h2>
       {[...notes].map((note) => (
         <p key={note}>{note}</p>

@@ -3,7 +3,15 @@
 
 import { useCallback, useEffect, useRef, useState } from "react";
 import { messageOf } from "../../backend/client";
-import { commands, type Failure, type FormAction, type Ref, type Review } from "../../bindings";
+import {
+  type Act,
+  type Consent,
+  commands,
+  type Failure,
+  type FormAction,
+  type Ref,
+  type Review,
+} from "../../bindings";
 import { go } from "../../navigation";
 import { inTurn } from "../form/draft";
 
@@ -19,7 +27,7 @@ function failureOf(error: unknown): Failure {
   return { code, message: messageOf(error) };
 }
 
-export function useReview(group: Ref) {
+export function useReview(group: Ref, act?: Act) {
   const [state, setState] = useState<State>({ review: null, busy: "reading", failure: null });
   const readings = useRef(0);
   const applied = useRef<string>(null);
@@ -29,30 +37,26 @@ export function useReview(group: Ref) {
       const reading = ++readings.current;
       setState((state) => ({ ...state, busy: "reading" }));
       const outcome = await inTurn(() => first && commands.edit(group, first))
-        .then(() => commands.review(group))
+        .then(() => (act ? commands.reviewAct([group], act) : commands.review(group)))
         .then(
           (review) => ({ review, failure: null }),
           (error) => ({ failure: failureOf(error) }),
         );
       if (reading === readings.current) setState((state) => ({ ...state, ...outcome, busy: null }));
     },
-    [group],
+    [group, act],
   );
 
   useEffect(() => {
     read();
   }, [read]);
 
-  async function apply({ id }: Review, typed: string, reason: string) {
+  async function apply({ id }: Review, consent: Consent) {
     if (applied.current === id) return;
     applied.current = id;
     setState((state) => ({ ...state, busy: "applying" }));
     try {
-      const run = await commands.apply(id, {
-        typed: typed || null,
-        reason: reason || null,
-        timeout: null,
-      });
+      const run = await commands.apply(id, consent);
       go(run === null ? { screen: "fleet" } : { screen: "activity", run });
     } catch (error) {
       setState((state) => ({ ...state, busy: null, failure: failureOf(error) }));

@@ -1,20 +1,29 @@
-import { Switch, TextInput } from "../../../parts";
-import { ChoiceEditor } from "./ChoiceEditor";
+import { Plus } from "lucide-react";
+import type { ReactElement } from "react";
+import { cx } from "../../../lib/cx";
+import { Button, Switch, TextInput } from "../../../parts";
+import { ChoiceEditor, ChoicesEditor } from "./ChoiceEditor";
 import styles from "./editors.module.css";
 import { Lines } from "./Lines";
+import { ListEditor } from "./ListEditor";
+import { MachinesEditor } from "./MachinesEditor";
 import { MapEditor } from "./MapEditor";
 import { Count, NumberEditor } from "./NumberEditor";
 import { contentOf, type EditorProps } from "./props";
 import { ScaleEditor } from "./ScaleEditor";
+import { SecretEditor } from "./SecretEditor";
+import { TableEditor } from "./TableEditor";
 import { TaintsEditor } from "./TaintsEditor";
+import { WindowEditor } from "./WindowEditor";
 
 /** The control for a field, chosen by its kind alone. */
-export function Editor(props: EditorProps) {
+export function Editor(props: EditorProps): ReactElement {
   const { field, locked, text } = props.view;
-  const asText = <p className={styles.shown}>{text}</p>;
-  if (locked || field.sensitive) return asText;
+  if (field.sensitive) return <SecretEditor {...props} keyed={field.kind.type === "map"} />;
+  if (locked) return <p className={styles.shown}>{text}</p>;
   switch (field.kind.type) {
     case "text":
+    case "longText":
       return <TextEditor {...props} />;
     case "flag":
       return <FlagEditor {...props} />;
@@ -24,6 +33,18 @@ export function Editor(props: EditorProps) {
       return <NumberEditor {...props} unit={field.kind.unit} />;
     case "choice":
       return <ChoiceEditor {...props} />;
+    case "choices":
+      return <ChoicesEditor {...props} />;
+    case "table":
+      return (
+        <TableEditor
+          {...props}
+          columns={field.kind.columns}
+          control={(cell) => <Editor {...cell} />}
+        />
+      );
+    case "machines":
+      return <MachinesEditor {...props} />;
     case "scale":
       return <ScaleEditor {...props} switchable={field.kind.switchable} />;
     case "rollout":
@@ -34,7 +55,7 @@ export function Editor(props: EditorProps) {
     case "taints":
       return <TaintsEditor {...props} />;
     case "window":
-      return asText;
+      return <WindowEditor {...props} kind={field.kind} />;
   }
 }
 
@@ -43,12 +64,17 @@ function TextEditor({ view, value, set, invalid, aria }: EditorProps) {
   const control = {
     ...aria,
     value: contentOf(value, "text") ?? "",
-    placeholder: "Not set",
+    placeholder: view.field.required ? "" : "Not set",
     onChange: (text: string) => set(text || original === "" ? { kind: "text", value: text } : null),
   };
   // A one-line input would drop the line breaks.
-  return original?.includes("\n") ? (
-    <Lines {...control} className={styles.box} aria-invalid={invalid} />
+  return view.field.kind.type === "longText" || original?.includes("\n") ? (
+    <Lines
+      {...control}
+      least={3}
+      className={cx(styles.box, invalid && styles.invalid)}
+      aria-invalid={invalid}
+    />
   ) : (
     <TextInput {...control} invalid={invalid} />
   );
@@ -65,23 +91,18 @@ function FlagEditor({ value, set, aria }: EditorProps) {
   );
 }
 
-function ListEditor({ draft, view: { field }, local, value, invalid, aria }: EditorProps) {
-  return (
-    <TextInput
-      {...aria}
-      mono
-      invalid={invalid}
-      placeholder="Separate items with commas"
-      value={local.typed ?? contentOf(value, "list")?.join(", ") ?? ""}
-      onChange={(text) => draft.type(field.id, text)}
-      onBlur={() => draft.enter(field.id)}
-      onKeyDown={(event) => event.key === "Enter" && draft.enter(field.id)}
-    />
-  );
-}
-
 function RolloutEditor(props: EditorProps) {
-  const limits = contentOf(props.value, "rollout") ?? { extra: 0, unavailable: 0 };
+  const limits = contentOf(props.value, "rollout");
+  if (!limits) {
+    const value = { extra: 1, unavailable: 0 };
+    return (
+      <div className={styles.line}>
+        <Button variant="link" icon={Plus} onClick={() => props.set({ kind: "rollout", value })}>
+          Set limits
+        </Button>
+      </div>
+    );
+  }
   const limit = (part: keyof typeof limits, label: string) => (
     <div className={styles.line}>
       <Count

@@ -1,6 +1,7 @@
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { Menu, MenuCheck, NumberInput, Segmented, Slider, Stepper } from "../../../parts";
+import { Clear } from "./Clear";
 import styles from "./editors.module.css";
 import { contentOf, type EditorProps, useUnfinished } from "./props";
 
@@ -64,10 +65,12 @@ export function NumberEditor({ unit, ...editor }: EditorProps & { unit: string }
           {...aria}
           className={styles.number}
           value={number}
-          placeholder="Not set"
+          placeholder={view.field.required ? "" : "Not set"}
           invalid={invalid}
           onChange={set}
-          onClear={view.original === null ? () => editor.set(null) : undefined}
+          onClear={
+            !view.field.required || view.original === null ? () => editor.set(null) : undefined
+          }
           onValidity={setValid}
           onFocus={() => setTyping(true)}
           suffix={
@@ -78,6 +81,7 @@ export function NumberEditor({ unit, ...editor }: EditorProps & { unit: string }
           }
         />
       )}
+      {segmented && !other && <Clear editor={editor} />}
       {sliding && (
         <Slider
           label={label}

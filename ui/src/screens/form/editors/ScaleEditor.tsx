@@ -15,10 +15,8 @@ const LOCKED = "Set when the group is created.";
 
 export function ScaleEditor({ switchable, ...editor }: EditorProps & { switchable: boolean }) {
   const scale = contentOf(editor.value, "scale");
-  if (!scale) return <p className={styles.shown}>{editor.view.text}</p>;
-
   const original = contentOf(editor.view.original, "scale");
-  const live = editor.row.nodes;
+  const live = editor.creates ? 0 : editor.row.nodes;
   const set = (value: Scale) => editor.set({ kind: "scale", value });
   const count = (label: string, value: number, change: (count: number) => Scale) => (
     <Count
@@ -31,8 +29,10 @@ export function ScaleEditor({ switchable, ...editor }: EditorProps & { switchabl
   );
 
   function switchTo(mode: Scale["mode"]) {
-    if (!scale || mode === scale.mode) return;
+    if (mode === scale?.mode) return;
     if (mode === original?.mode) set(original);
+    else if (!scale) set(mode === "fixed" ? { mode, size: 1 } : { mode, min: 1, max: 2 });
+    else if (scale.mode === "auto" && editor.creates) set({ mode: "fixed", size: scale.min });
     // With the live size unknown, the maximum is the one size that removes no node.
     else if (scale.mode === "auto") set({ mode: "fixed", size: live ?? scale.max });
     else set({ mode: "auto", min: scale.size, max: scale.size + 1 });
@@ -43,22 +43,25 @@ export function ScaleEditor({ switchable, ...editor }: EditorProps & { switchabl
       <div className={styles.line}>
         <Segmented
           label="Mode"
-          value={scale.mode}
+          value={scale?.mode ?? null}
           onChange={switchTo}
           options={MODES.map((mode) =>
-            switchable || mode.value === (original ?? scale).mode
+            switchable || !original || mode.value === original.mode
               ? mode
               : { ...mode, icon: Lock, disabledBecause: LOCKED },
           )}
         />
-        {!switchable && <span className={styles.aside}>{LOCKED}</span>}
+        {!switchable && (
+          <span className={styles.aside}>{original ? LOCKED : "It cannot be switched later."}</span>
+        )}
       </div>
-      {scale.mode === "fixed" ? (
+      {scale?.mode === "fixed" && (
         <div className={styles.line}>
           {count("Size", scale.size, (size) => ({ ...scale, size }))}
           <Resize from={original?.mode === "fixed" ? original.size : live} to={scale.size} />
         </div>
-      ) : (
+      )}
+      {scale?.mode === "auto" && (
         <>
           <div className={styles.line}>
             {count("Minimum", scale.min, (min) => ({ ...scale, min }))}
@@ -66,7 +69,7 @@ export function ScaleEditor({ switchable, ...editor }: EditorProps & { switchabl
             {count("Maximum", scale.max, (max) => ({ ...scale, max }))}
             <span className={styles.aside}>nodes</span>
           </div>
-          <Bounds min={scale.min} max={scale.max} live={live} />
+          {!editor.creates && <Bounds min={scale.min} max={scale.max} live={live} />}
         </>
       )}
     </>

@@ -1,0 +1,48 @@
+// Which fields go where, and which are in sight when the form opens.
+
+import type { FormField, FormView, Section } from "../../bindings";
+import { fieldsOf } from "./draft";
+
+export type Part = {
+  id: Section | "essentials";
+  label: string;
+  summary: string;
+  fields: FormField[];
+};
+
+const USUALLY_EDITED: Part["id"][] = ["template", "scale", "labels"];
+/** Ids that mean the same on every provider, and that say what a new group is. */
+const DEFINING = ["name", "vcpu", "ram", "scale", "machines", "zones"];
+
+const labelsOf = (fields: FormField[]) => fields.map(({ field }) => field.label).join(" · ");
+
+/** A new resource has its decisions gathered at the top, with the `asked` fields among them. */
+export function partsOf(form: FormView, asked: string[]): Part[] {
+  const sections = form.sections.map((it) => ({ ...it, id: it.section }));
+  if (!form.creates) return sections;
+
+  const isEssential = ({ field, locked }: FormField) =>
+    !locked &&
+    (asked.includes(field.id) || (!field.rare && (field.required || DEFINING.includes(field.id))));
+  const rest = sections.map((it) => ({
+    ...it,
+    fields: it.fields.filter((view) => !isEssential(view)),
+  }));
+  return [
+    { id: "essentials" as const, label: "Essentials", fields: fieldsOf(form).filter(isEssential) },
+    ...rest,
+  ]
+    .filter(({ fields }) => fields.length > 0)
+    .map((it) => ({ ...it, summary: labelsOf(it.fields) }));
+}
+
+/** Every setting of something new counts as edited, so there only errors stand out. */
+export function standsOut(view: FormField, form: FormView) {
+  return view.errors.length > 0 || (view.edited && !form.creates);
+}
+
+export function startsOpen({ id, fields }: Part, form: FormView, wanted?: Section) {
+  const common = form.row.kind !== "group" || USUALLY_EDITED.includes(id);
+  const usual = form.creates ? id === "essentials" : common && fields.some(({ locked }) => !locked);
+  return fields.some((view) => standsOut(view, form)) || (wanted ? id === wanted : usual);
+}
