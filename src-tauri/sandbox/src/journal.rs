@@ -18,6 +18,7 @@ use serde_json::Value;
 
 use crate::{
     Error,
+    upgrades::Upgrade,
     world::{Clock, Cluster, Group, Operation, Settings, Token, World},
 };
 
@@ -97,6 +98,8 @@ struct Line<'a> {
     secrets: Rows<'a, String>,
     #[serde(default)]
     templates: Rows<'a, Value>,
+    #[serde(default)]
+    upgrades: Rows<'a, Upgrade>,
 }
 
 impl<'a> Line<'a> {
@@ -111,6 +114,7 @@ impl<'a> Line<'a> {
             idempotency: world.idempotency.take(all),
             secrets: world.secrets.take(all),
             templates: world.templates.take(all),
+            upgrades: world.upgrades.take(all),
         }
     }
 
@@ -124,11 +128,16 @@ impl<'a> Line<'a> {
         world.idempotency.replay(self.idempotency);
         world.secrets.replay(self.secrets);
         world.templates.replay(self.templates);
+        world.upgrades.replay(self.upgrades);
     }
 
     fn has_rows(&self) -> bool {
         self.clusters.len() + self.groups.len() + self.operations.len() + self.tokens.len() > 0
-            || self.idempotency.len() + self.secrets.len() + self.templates.len() > 0
+            || self.idempotency.len()
+                + self.secrets.len()
+                + self.templates.len()
+                + self.upgrades.len()
+                > 0
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {

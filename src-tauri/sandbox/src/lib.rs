@@ -19,6 +19,7 @@ mod schema;
 mod selectel;
 mod server;
 mod setup;
+mod upgrades;
 mod vkcloud;
 mod wire;
 mod work;

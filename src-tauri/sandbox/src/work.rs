@@ -153,6 +153,7 @@ impl World {
 
     pub fn catch_up(&mut self) {
         let now = self.clock.now();
+        self.end_due_upgrades(now);
         let due: Vec<_> =
             self.due.iter().filter(|(_, time)| **time <= now).map(|(id, _)| id.clone()).collect();
         for id in due {

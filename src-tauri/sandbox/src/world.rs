@@ -21,6 +21,7 @@ use crate::{
     json,
     nodes::Node,
     quirks::Quirks,
+    upgrades::Upgrade,
     work::{Outcome, Work},
 };
 
@@ -140,6 +141,8 @@ pub struct World {
     pub secrets: Table<String>,
     /// Google's node templates, by their paths.
     pub templates: Table<Value>,
+    /// By cluster.
+    pub upgrades: Table<Upgrade>,
     /// The cluster of every group, stored or not.
     homes: BTreeMap<String, String>,
     /// When each group in motion next changes.

@@ -23,8 +23,8 @@ const CUSTOM_PREFIX: &str = "6d1f0c3a-84b7-4e52-9a60-";
 pub struct Flavor {
     pub id: String,
     name: String,
-    vcpus: u32,
-    ram_mb: u32,
+    pub vcpus: u32,
+    pub ram_mb: u32,
     pub disk_gb: u32,
 }
 

@@ -1,8 +1,10 @@
-//! Selectel Managed Kubernetes, API v1, with its Keystone and the flavors of its compute service.
+//! Selectel Managed Kubernetes, API v1, with its Keystone and the lookups beside it.
 
 mod flavors;
 mod fleet;
+mod lookups;
 mod reads;
+mod upkeep;
 mod writes;
 
 use std::ops::Range;
@@ -60,6 +62,17 @@ fn catalog(url: &str) -> Vec<Service> {
     vec![
         Service { kind: "compute", name: "nova", endpoints: public("compute/v2.1").into() },
         Service { kind: "managed-kubernetes", name: "mks", endpoints: mks },
+        Service {
+            kind: "volumev3",
+            name: "cinderv3",
+            endpoints: public(&format!("volume/v3/{}", KEYSTONE.project.id)).into(),
+        },
+        Service {
+            kind: "quota-manager",
+            name: "quota-manager",
+            endpoints: public("quota-manager/v1").into(),
+        },
+        Service { kind: "resell", name: "resell", endpoints: public("resell").into() },
     ]
 }
 
@@ -92,6 +105,7 @@ fn route(world: &mut World, call: &Call, pool: &str, path: &[&str]) -> Answer {
             let cluster = world.clusters.get(id).filter(|cluster| cluster.region == pool).cloned();
             in_cluster(world, call, cluster.ok_or_else(|| not_found("Cluster", id))?, path)
         }
+        ("GET", _) => lookups::serve(world, call, pool, path),
         _ => Err(unknown_call(call)),
     }
 }
@@ -121,6 +135,11 @@ fn in_cluster(world: &mut World, call: &Call, cluster: Cluster, path: &[&str]) -
         }
         ("DELETE", ["nodegroups", id]) => {
             group(id).and_then(|group| writes::delete(world, &cluster, group))
+        }
+        ("POST", ["upgrade-patch-version"]) => upkeep::upgrade(world, &cluster, 0),
+        ("POST", ["upgrade-minor-version"]) => upkeep::upgrade(world, &cluster, 1),
+        (_, ["nodegroups", id, node, path @ ..]) => {
+            group(id).and_then(|group| upkeep::node(world, call, &cluster, group, node, path))
         }
         _ => Err(unknown_call(call)),
     }
@@ -189,6 +208,10 @@ impl Cloud for Selectel {
         if let Some(task) = task {
             end_task(task, failure, &now);
         }
+    }
+
+    fn report_upgrade(&self, _: &Value, task: &mut Value) {
+        end_task(task, None, &ids::now());
     }
 
     fn show(&self, _: &World, cluster: &Cluster, group: &Group) -> Value {

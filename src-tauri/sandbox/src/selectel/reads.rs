@@ -12,13 +12,14 @@ use crate::{
     world::{Cluster, Group, World},
 };
 
+/// Oldest first.
+pub const VERSIONS: [&str; 4] = ["1.32.9", "1.33.5", "1.33.7", "1.34.3"];
 const DEFAULT_TASK_PAGE: usize = 100;
 
 pub fn versions() -> Reply {
-    let versions = ["1.32.9", "1.33.5", "1.33.7", "1.34.3"];
     Reply::wrap(
         "kube_versions",
-        versions.map(|version| json!({"version": version, "is_default": version == "1.34.3"})),
+        VERSIONS.map(|version| json!({"version": version, "is_default": version == "1.34.3"})),
     )
 }
 
@@ -28,10 +29,10 @@ pub fn cluster(world: &World, cluster: &Cluster) -> Value {
     if world.quirks().cluster_shows_busy
         && let Some(work) = work.find(|work| work.stage != Stage::Lagging)
     {
-        let status = if work.status == "PENDING_UPDATE" {
-            "PENDING_UPDATE_NODEGROUP"
-        } else {
-            "PENDING_RESIZE"
+        let status = match work.status.as_str() {
+            "PENDING_UPDATE" => "PENDING_UPDATE_NODEGROUP",
+            status @ "PENDING_NODE_REINSTALL" => status,
+            _ => "PENDING_RESIZE",
         };
         set(&mut shown, "status", status.into());
     }
@@ -53,6 +54,10 @@ pub fn clusters(world: &World, pool: &str) -> Reply {
         .values()
         .filter(|cluster| cluster.account == KEYSTONE.account && cluster.region == pool);
     Reply::wrap("clusters", clusters.map(listed).collect::<Value>())
+}
+
+pub fn node_id(group: &Group, node: &Node) -> String {
+    ids::uuid(&mut ids::rng(&group.id, node.serial))
 }
 
 pub fn group(cluster: &Cluster, group: &Group) -> Value {

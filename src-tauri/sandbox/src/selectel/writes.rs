@@ -5,7 +5,12 @@ use chrono::{NaiveTime, TimeDelta};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Map, Value, json};
 
-use super::{LIVE_NODES, Selectel, error, flavors::Flavor, reads};
+use super::{
+    LIVE_NODES, Selectel, error,
+    flavors::Flavor,
+    lookups::{KEY_PAIRS, VOLUME_KINDS},
+    reads,
+};
 use crate::{
     cloud::Cloud,
     ids,
@@ -19,7 +24,6 @@ use crate::{
 
 const MAX_NODES: usize = 200;
 const EFFECTS: &[&str] = &["NoSchedule", "PreferNoSchedule", "NoExecute"];
-const VOLUME_KINDS: [&str; 6] = ["basic", "basicssd", "universal", "universal2", "fast", "fast2"];
 /// The fields that `PUT` takes. Creation takes them too.
 const EDITABLE: [&str; 5] =
     ["labels", "taints", "enable_autoscale", "autoscale_min_nodes", "autoscale_max_nodes"];
@@ -49,7 +53,7 @@ struct Resize {
     desired: usize,
 }
 
-fn ensure(holds: bool, message: &str) -> Answer<()> {
+pub fn ensure(holds: bool, message: &str) -> Answer<()> {
     if holds { Ok(()) } else { Err(error(400, message)) }
 }
 
@@ -208,6 +212,8 @@ pub fn create(world: &mut World, call: &Call, cluster: &Cluster) -> Answer {
     )?;
     let flavor = machine.flavor()?;
     machine.check(&cluster.region, &flavor)?;
+    let is_known = machine.keypair_name.as_deref().is_none_or(|name| KEY_PAIRS.contains(&name));
+    ensure(is_known || !world.quirks().refuse_unknown_ids, "keypair_name value is invalid")?;
     let mut group = machine.group(cluster, ids::uuid(&mut world.rng()), &flavor, &ids::now());
     for (name, value) in take_edits(world, &mut fields, &group.json)? {
         set(&mut group.json, &name, value);
@@ -291,7 +297,7 @@ pub fn set_window(cluster: &mut Value, start: &str) -> Option<()> {
     Some(())
 }
 
-fn refuse_if_busy(world: &World, cluster: &Cluster) -> Answer<()> {
+pub fn refuse_if_busy(world: &World, cluster: &Cluster) -> Answer<()> {
     let is_pending = |resource: &Value| text(&resource["status"]).starts_with("PENDING_");
     let mut groups = cluster.members.iter().filter_map(|id| world.groups.get(id));
     let is_busy = is_pending(&cluster.json)
@@ -300,7 +306,7 @@ fn refuse_if_busy(world: &World, cluster: &Cluster) -> Answer<()> {
     if is_busy { Err(error(409, "the cluster is busy with another operation")) } else { Ok(()) }
 }
 
-fn refuse_unless_active(world: &World, cluster: &Cluster, group: &Group) -> Answer<()> {
+pub fn refuse_unless_active(world: &World, cluster: &Cluster, group: &Group) -> Answer<()> {
     refuse_if_busy(world, cluster)?;
     if group.json["status"] == "ERROR" {
         Err(error(409, "a nodegroup in ERROR status can only be deleted"))
@@ -309,12 +315,12 @@ fn refuse_unless_active(world: &World, cluster: &Cluster, group: &Group) -> Answ
     }
 }
 
-fn work(kind: Kind, status: &str, group: &Group, size: usize) -> Work {
+pub fn work(kind: Kind, status: &str, group: &Group, size: usize) -> Work {
     let rollout = Rollout { size, zones: Selectel.zones(&group.json), ..Rollout::default() };
     Work { kind, status: status.into(), rollout, ..Work::default() }
 }
 
-fn start(
+pub fn start(
     world: &mut World,
     cluster: &Cluster,
     group: Group,

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Tenant, denied, invalid, paging::Page, unknown_call};
+use super::{Tenant, denied, invalid, paging::Page, placement, unknown_call};
 use crate::{
     ids,
     wire::{Answer, Call, Reply},
@@ -28,6 +28,14 @@ pub fn versions() -> Value {
         .iter()
         .map(|(channel, versions)| json!({"releaseChannel": channel, "versions": versions}))
         .collect()
+}
+
+/// Every service is at the sandbox's one address.
+pub fn endpoints(world: &World) -> Reply {
+    let address = format!("127.0.0.1:{}", world.settings.port);
+    let services =
+        ["iam", "resource-manager", "managed-kubernetes", "operation", "compute", "vpc", "dns"];
+    Reply::wrap("endpoints", services.map(|id| json!({"id": id, "address": address})))
 }
 
 impl Tenant {
@@ -78,6 +86,12 @@ pub fn serve(world: &World, tenant: &Tenant, call: &Call, path: &[&str]) -> Answ
                 |(id, description)| json!({"id": id, "description": description, "zoneIds": ZONES}),
             );
             page(&[])?.fixed("diskTypes", types)
+        }
+        ["compute", "v1", kind @ ("placementGroups" | "gpuClusters" | "reservedInstancePools")]
+        | [kind @ "dns", "v1", "zones"] => {
+            require_own(call, "folderId", tenant.folder)?;
+            let field = if *kind == "dns" { "dnsZones" } else { kind };
+            page(&["folderId"])?.fixed(field, placement::seeded(tenant, field))
         }
         ["vpc", "v1", "networks", id, _] if *id != tenant.network => return Err(denied()),
         ["vpc", "v1", "networks", _, "subnets"] => {

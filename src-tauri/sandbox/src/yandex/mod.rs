@@ -5,7 +5,9 @@ mod fleet;
 mod generated;
 mod iam;
 mod lookups;
+mod master;
 mod paging;
+mod placement;
 mod reads;
 mod rules;
 mod schema;
@@ -133,6 +135,9 @@ fn route(world: &mut World, call: &Call, path: &[&str]) -> Answer {
     if (method, path) == ("POST", &["iam", "v1", "tokens"]) {
         return iam::exchange(world, call);
     }
+    if (method, path) == ("GET", &["endpoints"]) {
+        return Ok(lookups::endpoints(world));
+    }
     let tenant = iam::caller(world, call)?;
     match (method, path) {
         ("GET", ["managed-kubernetes", "v1", path @ ..]) => {
@@ -143,8 +148,11 @@ fn route(world: &mut World, call: &Call, path: &[&str]) -> Answer {
             reads::instances(world, tenant, call, id)
         }
         ("GET", _) => lookups::serve(world, tenant, call, path),
+        ("PATCH", ["managed-kubernetes", "v1", "clusters", id]) => {
+            writes::once(world, tenant, call, |world| master::upgrade(world, tenant, call, id))
+        }
         (_, ["managed-kubernetes", "v1", "nodeGroups", path @ ..]) => {
-            writes::serve(world, tenant, call, path)
+            writes::once(world, tenant, call, |world| writes::serve(world, tenant, call, path))
         }
         _ => Err(unknown_call(call)),
     }
@@ -192,8 +200,12 @@ impl Cloud for Yandex {
         let path = call.segments();
         let ours = matches!(
             path[..],
-            ["iam" | "resource-manager" | "managed-kubernetes" | "compute" | "vpc", "v1", ..]
-                | ["operations", ..]
+            [
+                "iam" | "resource-manager" | "managed-kubernetes" | "compute" | "vpc" | "dns",
+                "v1",
+                ..
+            ] | ["operations", ..]
+                | ["endpoints"]
         );
         // Google's Compute shares the prefix.
         let ours = ours && path.get(2) != Some(&"projects");
@@ -222,6 +234,10 @@ impl Cloud for Yandex {
         set(operation, key, result);
         set(operation, "done", done.then_some(true).into());
         set(operation, "modifiedAt", ids::now().into());
+    }
+
+    fn report_upgrade(&self, cluster: &Value, operation: &mut Value) {
+        master::finish(cluster, operation);
     }
 
     fn show(&self, _: &World, _: &Cluster, group: &Group) -> Value {

@@ -143,11 +143,12 @@ pub fn combination(
     )
 }
 
+pub fn minor(version: &str) -> Option<i32> {
+    version.strip_prefix("1.")?.parse::<u16>().ok().map(i32::from)
+}
+
 /// Checks a version that a group takes; `current` is empty for a new group.
 pub fn version(wanted: &str, current: &str, cluster: &Value) -> Answer<()> {
-    let minor = |version: &str| {
-        version.strip_prefix("1.").and_then(|minor| minor.parse::<u16>().ok()).map(i32::from)
-    };
     let channel = CHANNELS.iter().find(|(channel, _)| cluster["releaseChannel"] == *channel);
     let offered =
         wanted == current || channel.is_some_and(|(_, versions)| versions.contains(&wanted));

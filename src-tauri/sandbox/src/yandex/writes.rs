@@ -7,6 +7,7 @@ use super::{
     defaults::{fill_defaults, fill_network},
     error, generated, invalid,
     lookups::ZONES,
+    placement,
     reads::{self, instance_group_id},
     rules, schema, unknown_call,
 };
@@ -46,7 +47,13 @@ const RECREATES: [&str; 6] = [
     "nodeTemplate.containerRuntimeSettings",
 ];
 
-pub fn serve(world: &mut World, tenant: &Tenant, call: &Call, path: &[&str]) -> Answer {
+/// Makes a write, which gives its operation's id, unless its idempotency key has been seen.
+pub fn once(
+    world: &mut World,
+    tenant: &Tenant,
+    call: &Call,
+    write: impl FnOnce(&mut World) -> Answer<String>,
+) -> Answer {
     let key = call.header("idempotency-key").map(|key| match uuid::Uuid::try_parse(key) {
         Ok(key) => Ok(format!("{} {key}", tenant.account)),
         Err(_) => Err(error(code::INVALID, "Idempotency-Key must be a UUID")),
@@ -55,6 +62,15 @@ pub fn serve(world: &mut World, tenant: &Tenant, call: &Call, path: &[&str]) -> 
     if let Some(first) = key.as_ref().and_then(|key| world.idempotency.get(key)) {
         return reads::operation(world, tenant, first);
     }
+    let operation = write(world)?;
+    let reply = reads::operation(world, tenant, &operation);
+    if let Some(key) = key {
+        world.idempotency.insert(key, operation);
+    }
+    reply.map(Reply::applied)
+}
+
+pub fn serve(world: &mut World, tenant: &Tenant, call: &Call, path: &[&str]) -> Answer<String> {
     let body = || call.json::<Value>().map_err(|message| error(code::INVALID, message));
     let (group, work) = match (call.method.as_str(), path) {
         ("POST", []) => create(world, tenant, &body()?)?,
@@ -62,12 +78,7 @@ pub fn serve(world: &mut World, tenant: &Tenant, call: &Call, path: &[&str]) -> 
         ("DELETE", [id]) => delete(world, tenant, id)?,
         _ => return Err(unknown_call(call)),
     };
-    let operation = start(world, tenant, group, work, &ids::now());
-    let reply = reads::operation(world, tenant, &operation);
-    if let Some(key) = key {
-        world.idempotency.insert(key, operation);
-    }
-    reply.map(Reply::applied)
+    Ok(start(world, tenant, group, work, &ids::now()))
 }
 
 /// Starts work on a group, and gives its operation's id.
@@ -216,8 +227,10 @@ fn update(world: &World, tenant: &Tenant, id: &str, body: &Value) -> Answer<(Gro
     // The deprecated address mirrors the first interface unless it is sent.
     let is_mirrored = |path: &str| path.ends_with("v4AddressSpec") && at(&request, path).is_null();
     settle(world, tenant, cluster, &mut new, old, &touched)?;
-    if let Some(path) =
-        CREATE_ONLY.iter().find(|path| !is_mirrored(path) && differs(&new, old, path))
+    if let Some(path) = CREATE_ONLY
+        .iter()
+        .find(|path| !is_mirrored(path) && differs(&new, old, path))
+        .filter(|_| !world.quirks().update_create_only)
     {
         return Err(invalid(path, "cannot be changed after the group is created"));
     }
@@ -243,11 +256,26 @@ pub fn change(world: &World, group: &Group, new: Value) -> Work {
         interfaces.iter_mut().for_each(|interface| remove(interface, "securityGroupIds"));
         interfaces
     });
+    let uses_changed_variable = |path: &&str| {
+        let (new_variables, old_variables) = (list(&new["variables"]), list(&old["variables"]));
+        let mut changed = new_variables.iter().chain(old_variables).filter(|variable| {
+            new_variables.contains(variable) != old_variables.contains(variable)
+        });
+        changed.any(|variable| {
+            at(&new, path).to_string().contains(&format!("{{{}}}", text(&variable["key"])))
+        })
+    };
     let disruption = if changed(&"nodeTaints") && world.quirks().taints_recreate_nodes {
         Disruption::Wipe
-    } else if RECREATES.iter().any(changed) || new_interfaces.len() != old_interfaces.len() {
+    } else if RECREATES.iter().any(changed)
+        || CREATE_ONLY.iter().filter(|path| !path.ends_with("v4AddressSpec")).any(changed)
+        || new_interfaces.len() != old_interfaces.len()
+    {
         Disruption::Recreate
-    } else if RESTARTS.iter().any(changed) || new_interfaces != old_interfaces {
+    } else if RESTARTS.iter().any(changed)
+        || RESTARTS.iter().any(uses_changed_variable)
+        || new_interfaces != old_interfaces
+    {
         Disruption::Restart
     } else {
         Disruption::None
@@ -299,7 +327,7 @@ fn refuse_unless_idle(world: &World, group: &Group) -> Answer<()> {
     refuse_unless_running(world, "Node group", &group.json)
 }
 
-fn refuse_unless_running(world: &World, what: &str, resource: &Value) -> Answer<()> {
+pub fn refuse_unless_running(world: &World, what: &str, resource: &Value) -> Answer<()> {
     match text(&resource["status"]) {
         "PROVISIONING" | "RECONCILING" | "STOPPING" | "STARTING" | "DELETING" => {
             Err(busy(world, what, resource))
@@ -326,6 +354,7 @@ fn settle(
     if touched("allocationPolicy.locations") || touched("nodeTemplate.networkInterfaceSpecs") {
         fill_network(group, tenant);
     }
+    placement::check(world, tenant, group, old, touched)?;
     let sizes = ["fixedScale.size", "autoScale.maxSize", "autoScale.initialSize"];
     if touched("scalePolicy")
         && sizes.iter().any(|size| int(at(&group["scalePolicy"], size)) > MAX_NODES)

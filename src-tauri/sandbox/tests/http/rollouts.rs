@@ -152,6 +152,9 @@ async fn the_default_fleet_has_one_long_rollout() {
             .filter(|group| group["busy"] == true)
             .map(|group| text(&group["name"]))
             .collect();
-        assert_eq!((list(&groups).len(), &busy[..]), (24, expected));
+        assert_eq!(
+            (list(&groups).iter().filter(|group| group["provider"] == "yandex").count(), &busy[..]),
+            (17, expected)
+        );
     }
 }

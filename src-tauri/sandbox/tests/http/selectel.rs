@@ -136,3 +136,62 @@ async fn listings_leave_out_what_only_a_read_shows() {
     let failed = &bed.get(&format!("{tasks}?with_error_details=true")).await["tasks"][0];
     assert!(text(&failed["error_details"]["details"]).contains("Quota"));
 }
+
+#[tokio::test]
+async fn one_node_is_reinstalled_in_place_or_removed() {
+    let bed = Bed::new().await;
+    let (_, etl) = bed.group("etl").await;
+    let nodes = async || bed.get(&etl).await["nodegroup"]["nodes"].clone();
+    let before = nodes().await;
+    let node = format!("{etl}/{}", text(&before[0]["id"]));
+    assert_eq!(bed.get(&node).await["node"], before[0]);
+    bed.ok("POST", &format!("{node}/reinstall"), Value::Null).await;
+    bed.advance(6).await;
+    assert_eq!(bed.get(&etl).await["nodegroup"]["status"], "PENDING_NODE_REINSTALL");
+    bed.refuses("DELETE", &node, Value::Null, 409, "busy").await;
+    bed.advance(600).await;
+    assert_eq!(nodes().await, before);
+    bed.ok("DELETE", &node, Value::Null).await;
+    bed.advance(600).await;
+    assert_eq!(list(&nodes().await), &list(&before)[1..]);
+}
+
+#[tokio::test]
+async fn an_upgrade_holds_its_cluster_and_goes_one_step() {
+    let bed = Bed::new().await;
+    let (_, kafka) = bed.group("kafka").await;
+    let cluster = cluster_of(&kafka);
+    for (kind, version) in [("patch", "1.33.7"), ("minor", "1.34.3")] {
+        let upgrade = format!("{cluster}/upgrade-{kind}-version");
+        bed.ok("POST", &upgrade, Value::Null).await;
+        bed.refuses("DELETE", &kafka, Value::Null, 409, "busy").await;
+        bed.advance(600).await;
+        assert_eq!(bed.get(cluster).await["cluster"]["kube_version"], version);
+        bed.refuses("POST", &upgrade, Value::Null, 400, "latest").await;
+    }
+}
+
+#[tokio::test]
+async fn lookups_follow_the_pool_and_quotas_the_groups() {
+    let bed = Bed::new().await;
+    let project = &bed.account("selectel-data").scope;
+    let types = bed.get(&format!("/selectel/ru-3/volume/v3/{project}/types")).await;
+    assert_eq!(types["volume_types"][0]["name"], "basic.ru-3a");
+    let quotas = bed
+        .get(&format!(
+            "/selectel/ru-3/quota-manager/v1/projects/{project}/quotas?resource=compute_cores"
+        ))
+        .await;
+    assert_eq!(quotas["quotas"]["compute_cores"][1]["used"], 12);
+    bed.control("quirks", json!({"refuseUnknownIds": true})).await;
+    let groups = format!("{}/nodegroups", cluster_of(&bed.group("etl").await.1));
+    bed.refuses("POST", &groups, creation(json!({"keypair_name": "lost"})), 400, "keypair_name")
+        .await;
+    let pairs = bed.get("/selectel/ru-7/compute/v2.1/os-keypairs").await;
+    bed.ok(
+        "POST",
+        &groups,
+        creation(json!({"keypair_name": pairs["keypairs"][0]["keypair"]["name"]})),
+    )
+    .await;
+}

@@ -191,3 +191,44 @@ async fn a_malformed_group_is_still_answered_for() {
         assert_eq!(bed.get(&format!("/sandbox/groups/{id}")).await["busy"], false);
     }
 }
+
+#[tokio::test]
+async fn a_group_can_go_up_only_after_its_master() {
+    let bed = Bed::new().await;
+    let (_, path) = bed.group("system").await;
+    let cluster = format!("{K8S}/clusters/{}", text(&bed.get(&path).await["clusterId"]));
+    let to = |path: &str, version: &str| update(path, json!({"version": version}));
+    bed.refuses("PATCH", &path, to("version", "1.34"), 400, "master").await;
+    bed.refuses("PATCH", &cluster, to("masterSpec.version", "1.35"), 400, "next minor").await;
+    let started = bed.ok("PATCH", &cluster, to("masterSpec.version", "1.34")).await;
+    bed.refuses("PATCH", &path, resize(4), 400, "in progress").await;
+    bed.advance(600).await;
+    assert_eq!(bed.operation(&started).await["response"]["master"]["version"], "1.34");
+    bed.ok("PATCH", &path, to("version", "1.34")).await;
+}
+
+#[tokio::test]
+async fn a_group_must_suit_what_it_is_placed_in() {
+    let bed = Bed::new().await;
+    let ((_, api), (_, system)) = (bed.group("api-workers").await, bed.group("system").await);
+    let first = async |kind: &str| {
+        let listing = format!("/compute/v1/{kind}?folderId={}", bed.account("yc-prod").scope);
+        bed.get(&listing).await[kind][0]["id"].clone()
+    };
+    let spread =
+        update("nodeTemplate.placementPolicy.placementGroupId", first("placementGroups").await);
+    bed.refuses("PATCH", &api, spread.clone(), 400, "at most 5").await;
+    bed.refuses(
+        "PATCH",
+        &api,
+        update("nodeTemplate.reservedInstancePoolId", first("reservedInstancePools").await),
+        400,
+        "zone",
+    )
+    .await;
+    bed.ok("PATCH", &system, spread).await;
+    assert_eq!(
+        send(bed.bare("GET", "/endpoints", Value::Null)).await.1["endpoints"][0]["id"],
+        "iam"
+    );
+}
