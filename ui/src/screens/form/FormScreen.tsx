@@ -58,7 +58,7 @@ function Form({ group, section }: Props) {
         <EmptyState
           icon={CircleX}
           title="This cannot be edited"
-          action={<Button onClick={close}>Back to the fleet</Button>}
+          action={<Button onClick={close}>Back</Button>}
         >
           {failure}
         </EmptyState>

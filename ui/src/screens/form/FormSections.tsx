@@ -44,6 +44,7 @@ export function FormSections({ editing, form, start }: Props & { start?: Section
   useEffect(() => {
     const { part, field } = target;
     const element = document.getElementById(field ? rowIdOf(field) : part ? idOf(part) : "");
+    if (field && element?.contains(document.activeElement)) return;
     element?.scrollIntoView({ block: field ? "center" : "start" });
     element?.querySelector<HTMLElement>("input, textarea, button")?.focus({ preventScroll: true });
   }, [target]);

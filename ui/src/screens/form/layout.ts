@@ -1,6 +1,6 @@
 // Which fields go where, and which are in sight when the form opens.
 
-import type { FormField, FormView, Section } from "../../bindings";
+import type { Field, FormField, FormView, Section } from "../../bindings";
 import { fieldsOf } from "./draft";
 
 export type Part = {
@@ -12,7 +12,13 @@ export type Part = {
 
 const USUALLY_EDITED: Part["id"][] = ["template", "scale", "labels"];
 /** Ids that mean the same on every provider, and that say what a new group is. */
-const DEFINING = ["name", "vcpu", "ram", "scale", "machines", "zones"];
+const DEFINING = ["name", "scale", "machines", "zones"];
+
+/** What a user wants to decide even where there is a default: what, how many and where. */
+function isDecision({ id, section, kind, required, rare }: Field) {
+  const sizesMachine = section === "template" && ["choice", "number"].includes(kind.type);
+  return !rare && (DEFINING.includes(id) || sizesMachine || (required && section === "basics"));
+}
 
 const labelsOf = (fields: FormField[]) => fields.map(({ field }) => field.label).join(" · ");
 
@@ -22,8 +28,7 @@ export function partsOf(form: FormView, asked: string[]): Part[] {
   if (!form.creates) return sections;
 
   const isEssential = ({ field, locked }: FormField) =>
-    !locked &&
-    (asked.includes(field.id) || (!field.rare && (field.required || DEFINING.includes(field.id))));
+    !locked && (asked.includes(field.id) || isDecision(field));
   const rest = sections.map((it) => ({
     ...it,
     fields: it.fields.filter((view) => !isEssential(view)),

@@ -118,7 +118,7 @@ function Review({ group, act }: Props) {
         place={subject}
         subject={subject && { label: subject.name, onClick: inFleet ? close : undefined }}
         close={{ label: act ? "Close" : "Close and keep the draft", onClick: close }}
-        title={act?.type === "delete" ? "Review deletion" : "Review"}
+        title="Review"
         status={(subject && waiting) ?? status}
       >
         <IconButton
