@@ -232,6 +232,8 @@ export type Detail = {
 	field: Field,
 	value: Value,
 	text: string,
+	/**  The options that name the ids in its value, those of a table's cells included. */
+	options: Choice[],
 	/**  The setting is the cluster's, and holds for all its groups. */
 	ofCluster: boolean,
 };

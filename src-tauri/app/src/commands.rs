@@ -68,9 +68,9 @@ forward! {
     rename_preset(name: String, new_name: String) -> Ref = |engine| engine.rename_preset(&name, &new_name);
     delete_preset(name: String) -> () = |engine| engine.delete_preset(&name);
     export_preset(name: String, path: PathBuf) -> () =
-        |engine| files::write_text(&path, &engine.export_preset(&name)?);
+        |engine| engine.export_preset_to(&name, &files::typed_path(&path)?);
     import_preset(path: PathBuf, name: Option<String>) -> Ref =
-        |engine| engine.import_preset(&path, name.as_deref());
+        |engine| engine.import_preset(&files::typed_path(&path)?, name.as_deref());
 
     runs(group: Option<Ref>) -> Vec<RunSummary> = |engine| engine.runs(group.as_ref());
     run(id: RunId) -> RunView = |engine| engine.run(id);

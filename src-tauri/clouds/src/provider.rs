@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use async_trait::async_trait;
 use nodeyard_model::{
-    Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt, secret::Secrets,
+    Act, Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt, secret::Secrets,
 };
 use serde::Serialize;
 use specta::Type;
@@ -13,6 +13,11 @@ pub trait Provider: Rules {
     fn info(&self) -> ProviderInfo;
 
     fn pace(&self) -> Pace;
+
+    /// The first delay of one write, where that depends on what it is.
+    fn first_delay(&self, _resource: &Ref, _act: &Act) -> Duration {
+        self.pace().first_delay
+    }
 
     /// Whether the cloud recognises a repeated write by its idempotency key.
     fn honours_keys(&self) -> bool;

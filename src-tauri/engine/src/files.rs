@@ -1,7 +1,11 @@
 //! The small files that users bring and take.
 
 use crate::{Error, Result};
-use std::{fs::File, io::Read, path::Path};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+};
 
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -17,7 +21,11 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(nodeyard_formats::text::decode(&bytes))
 }
 
-pub fn write_text(path: &Path, text: &str) -> Result<()> {
-    std::fs::write(path, text)
-        .map_err(|error| Error::invalid(format!("{}: {error}.", path.display())))
+/// A path that was typed in the window, where no shell expands `~` and no working folder is in sight.
+pub fn typed_path(path: &Path) -> Result<PathBuf> {
+    match path.strip_prefix("~").ok().zip(dirs::home_dir()) {
+        Some((rest, home)) => Ok(home.join(rest)),
+        None if path.is_absolute() => Ok(path.into()),
+        None => Err(Error::invalid(format!("{} is not a full path.", path.display()))),
+    }
 }

@@ -95,6 +95,20 @@ impl Engine {
         Ok(serde_json::to_string_pretty(&file).map_err(Error::storage)? + "\n")
     }
 
+    /// Writes the preset's file. The only kind of file that it replaces is another preset.
+    pub fn export_preset_to(&self, name: &str, path: &Path) -> Result<()> {
+        let unusable = |why: String| Error::invalid(format!("{}: {why}.", path.display()));
+        if path.exists()
+            && !files::read_text(path)
+                .is_ok_and(|text| text.is_empty() || text.contains("\"nodeyardPreset\""))
+        {
+            return Err(unusable(
+                "Something other than a preset is there, and was left alone".into(),
+            ));
+        }
+        std::fs::write(path, self.export_preset(name)?).map_err(|error| unusable(error.to_string()))
+    }
+
     /// Adds the file's preset, under its own name unless another is given.
     pub fn import_preset(&self, path: &Path, name: Option<&str>) -> Result<Ref> {
         let unusable = |why: String| Error::invalid(format!("{}: {why}", path.display()));

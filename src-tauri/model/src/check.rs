@@ -70,7 +70,8 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
         };
         Check::new(Verdict::Warning, title, hazard.explain())
     };
-    let mut checks: Vec<_> = impact.hazards.iter().map(hazard).chain(bounds(proposal)).collect();
+    let mut checks: Vec<_> =
+        impact.hazards.iter().map(hazard).chain(bounds(proposal, impact.after.nodes)).collect();
     if impact.is_destructive() && impact.kind == Kind::Group {
         let detail = "Nodeyard does not read the cluster's pods or their disruption budgets.";
         checks.push(Check::new(Verdict::NotChecked, "Workloads", detail));
@@ -82,13 +83,14 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
     checks
 }
 
-fn bounds(proposal: &Proposal) -> Option<Check> {
+/// `size` is what the write leaves.
+fn bounds(proposal: &Proposal, size: Option<u32>) -> Option<Check> {
     let (_, Scale::Auto { min, max }) =
         proposal.scales().filter(|_| proposal.touches(id::SCALE))?
     else {
         return None;
     };
-    let (verdict, detail) = match proposal.context.node_count() {
+    let (verdict, detail) = match size {
         None => (Verdict::NotChecked, "The group's current size could not be read.".into()),
         Some(live) if !(min..=max).contains(&live) => (
             Verdict::Warning,

@@ -286,8 +286,8 @@ impl Moves {
                 return named(added.count(), machines().filter(|it| it.after.is_none()).count());
             }
             Act::Delete => Some(0),
-            Act::Create if scale.is_some() => scale.and_then(size),
-            _ => scale.and_then(size).or(before),
+            Act::Create if scale.is_some() => scale.and_then(size).or(rules.size_after(proposal)),
+            _ => scale.and_then(size).or(rules.size_after(proposal)).or(before),
         };
         let beyond = |more: Option<u32>, fewer: Option<u32>| match more {
             _ if more == fewer => Some(0),

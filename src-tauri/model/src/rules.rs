@@ -62,6 +62,11 @@ pub trait Rules: Send + Sync {
     /// no longer known is removed.
     fn derive(&self, _proposal: &Proposal, _outcome: &mut Values) {}
 
+    /// How many nodes an autoscaled group is left with, where the write itself sets that.
+    fn size_after(&self, _proposal: &Proposal) -> Option<u32> {
+        None
+    }
+
     /// An update's edits as the writes that the cloud needs, in order.
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         vec![proposal.edits.clone()]

@@ -173,9 +173,7 @@ impl Discovery {
 
 /// Reads a file as `cloud_id`'s, or else as that of whichever cloud it turns out to belong to.
 pub fn inspect_file(cloud_id: &str, path: &Path) -> Result<Inspection> {
-    // A path that was typed in the window has not been through a shell.
-    let at_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
-    let path = &at_home.map_or_else(|| path.to_owned(), |(rest, home)| home.join(rest));
+    let path = &files::typed_path(path)?;
     let (owner, offers) = read_offers(cloud(cloud_id)?, path)?;
     let view = |Offer { profile, method, identity, needs_password, holds_secret, .. }| OfferView {
         profile,

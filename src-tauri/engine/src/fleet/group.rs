@@ -3,7 +3,8 @@
 use super::Happened;
 use crate::{Code, Engine, Error, Result, provider, store::Record};
 use nodeyard_model::{
-    Act, Action, Context, Field, Gate, Kind, Node, Proposal, Ref, Resource, Section, Time, Value,
+    Act, Action, Choice, Context, Field, Gate, Kind, Node, Proposal, Ref, Resource, Section, Time,
+    Value,
     change::{self, Change},
     field,
     row::Row,
@@ -48,6 +49,8 @@ pub struct Detail {
     pub field: Field,
     pub value: Value,
     pub text: String,
+    /// The options that name the ids in its value, those of a table's cells included.
+    pub options: Vec<Choice>,
     /// The setting is the cluster's, and holds for all its groups.
     pub of_cluster: bool,
 }
@@ -129,6 +132,7 @@ fn sections(context: &Context) -> Result<Vec<DetailSection>> {
             field: field.clone(),
             value: value.clone(),
             text: field.show_among(Some(value), &options),
+            options: options.into_iter().filter(|it| mentions(value, &it.value)).collect(),
             of_cluster,
         })
     };
@@ -144,4 +148,14 @@ fn sections(context: &Context) -> Result<Vec<DetailSection>> {
         details,
     };
     Ok(sections.into_iter().map(section).collect())
+}
+
+fn mentions(value: &Value, option: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(|item| option.as_text() == Some(item)),
+        Value::Rows(rows) => {
+            rows.iter().flat_map(|row| row.values()).any(|cell| mentions(cell, option))
+        }
+        value => value == option,
+    }
 }

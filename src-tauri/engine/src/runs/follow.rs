@@ -54,7 +54,10 @@ impl Write<'_> {
         let context = self.look(self.engine.read_with_nodes(target).await).await?;
         let busy = context.as_ref().is_some_and(|it| it.resource.state == State::Changing);
         self.saw_busy |= busy;
-        let waited = self.engine.clock.has_passed(self.provider.pace().first_delay, since);
+        let waited = self
+            .engine
+            .clock
+            .has_passed(self.provider.first_delay(&self.reference, self.act), since);
         let gone = context.is_none() && *self.act != Act::Create;
 
         match progress {

@@ -247,7 +247,10 @@ impl Write<'_> {
             && self.may_write()?
             && rebased.is_ok_and(|it| self.provider.request(&it) == attempt.request);
         let has_key = attempt.key.is_some() && (Utc::now() - attempt.at).abs() < KEY_LIFE;
-        let watched = self.engine.clock.has_passed(self.provider.pace().first_delay * 2, since);
+        let watched = self
+            .engine
+            .clock
+            .has_passed(self.provider.first_delay(&self.reference, self.act) * 2, since);
         // A write that names its end state does no harm twice, once it has had time to show.
         let absolute = matches!(self.act, Act::Update | Act::Delete) && !attempt.request.relative;
         if !(unchanged && (has_key || absolute && watched)) {
