@@ -22,7 +22,7 @@ export const rowIdOf = (field: string) => `field-${field}`;
 export function FieldRow(props: Props) {
   const { form, view } = props;
   const { field, edited, effect, locked } = view;
-  const wide = !locked && WIDE.includes(field.kind.type);
+  const wide = !locked && view.value !== null && WIDE.includes(field.kind.type);
   return (
     <fieldset
       id={rowIdOf(field.id)}
@@ -56,7 +56,7 @@ export function FieldControl({ editing, form: { row, creates }, view }: Props) {
   const hint = [
     view.edited && tellsOriginal && (view.original ? `Was ${view.originalText}.` : "Was not set."),
     view.implied &&
-      (creates ? "Follows from another setting." : "Another change requires this one."),
+      (creates ? "Chosen to fit the other settings." : "Another change requires this one."),
     locked ?? view.hint,
   ].filter(Boolean);
   // Errors take the hint's place, so that the fields below stay put while this one is typed in.

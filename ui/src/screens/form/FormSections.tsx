@@ -6,7 +6,7 @@ import { Button, Fold } from "../../parts";
 import { errorsOf, fieldsOf, isAwaited, isLoose, localIn } from "./draft";
 import { FieldRow, rowIdOf } from "./FieldRow";
 import styles from "./FormScreen.module.css";
-import { type Part, partsOf, standsOut, startsOpen } from "./layout";
+import { askedIn, type Part, partsOf, standsOut, startsOpen } from "./layout";
 import type { Editing } from "./useDraft";
 
 const idOf = (part: Part["id"]) => `section-${part}`;
@@ -16,13 +16,12 @@ type Props = { editing: Editing; form: FormView };
 /** The list of sections, and their fields beside it. */
 export function FormSections({ editing, form, start }: Props & { start?: Section }) {
   // Fixed on opening, so that a field stays where it is once it has been filled in.
-  const [asked] = useState(() =>
-    fieldsOf(form)
-      .filter(isAwaited)
-      .map(({ field }) => field.id),
-  );
+  const [asked] = useState(() => askedIn(form));
   const parts = partsOf(form, asked);
-  const [target, setTarget] = useState<{ part?: Part["id"]; field?: string }>({ part: start });
+  const [target, setTarget] = useState<{ part?: Part["id"]; field?: string }>({
+    part: start,
+    field: fieldsOf(form).find(isAwaited)?.field.id,
+  });
   const [current, setCurrent] = useState<Part["id"] | undefined>(start);
   const [open, setOpen] = useState(() =>
     parts.filter((it) => startsOpen(it, form, start)).map(({ id }) => id),
@@ -107,7 +106,8 @@ function Fields({ editing, form, part: { id, fields } }: Props & { part: Part })
   const isCommon = (view: FormField) =>
     !isRare(view) || standsOut(view, form) || view.field.id in editing.locals;
   const hidden = all ? 0 : fields.filter((view) => !isCommon(view)).length;
-  const ordered = [false, true].flatMap((rare) => fields.filter((it) => isRare(it) === rare));
+  const rank = (view: FormField) => (isRare(view) ? (view.locked ? 2 : 1) : 0);
+  const ordered = [...fields].sort((a, b) => rank(a) - rank(b));
   return (
     <div className={styles.rows}>
       {ordered

@@ -1,7 +1,7 @@
 // Which fields go where, and which are in sight when the form opens.
 
 import type { Field, FormField, FormView, Section } from "../../bindings";
-import { fieldsOf } from "./draft";
+import { fieldsOf, isAwaited } from "./draft";
 
 export type Part = {
   id: Section | "essentials";
@@ -20,7 +20,16 @@ function isDecision({ id, section, kind, required, rare }: Field) {
   return !rare && (DEFINING.includes(id) || sizesMachine || (required && section === "basics"));
 }
 
-const labelsOf = (fields: FormField[]) => fields.map(({ field }) => field.label).join(" · ");
+function summaryOf(fields: FormField[], title: string) {
+  return fields.map(({ field, text }) => (field.label === title ? text : field.label)).join(" · ");
+}
+
+/** The fields to ask for: the blanks, and for a copy those that the cloud never returns. */
+export function askedIn(form: FormView) {
+  const copied = form.notes.length > 0 && !form.preset;
+  const asked = fieldsOf(form).filter((it) => isAwaited(it) || (copied && it.field.writeOnly));
+  return asked.map(({ field }) => field.id);
+}
 
 /** A new resource has its decisions gathered at the top, with the `asked` fields among them. */
 export function partsOf(form: FormView, asked: string[]): Part[] {
@@ -38,7 +47,7 @@ export function partsOf(form: FormView, asked: string[]): Part[] {
     ...rest,
   ]
     .filter(({ fields }) => fields.length > 0)
-    .map((it) => ({ ...it, summary: labelsOf(it.fields) }));
+    .map((it) => ({ ...it, summary: summaryOf(it.fields, it.label) }));
 }
 
 /** Every setting of something new counts as edited, so there only errors stand out. */

@@ -118,7 +118,14 @@ function Picker({ editor, chosen, several, onPick, children }: PickerProps) {
   }
 
   return (
-    <Popover flush label={label} trigger={trigger} open={open} onOpenChange={show}>
+    <Popover
+      flush
+      align={several ? "end" : "start"}
+      label={label}
+      trigger={trigger}
+      open={open}
+      onOpenChange={show}
+    >
       <Command
         className={styles.picker}
         label="Search or type an id"
@@ -143,10 +150,19 @@ function Picker({ editor, chosen, several, onPick, children }: PickerProps) {
               }}
             >
               <span className={floating.tick}>{chosen.includes(id) && <Check />}</span>
-              <span className={styles.option}>
-                {name} {name !== id && <code>{id}</code>}
-              </span>
-              <span className={floating.hint}>{hint}</span>
+              {name === id ? (
+                <>
+                  {name}
+                  <span className={floating.hint}>{hint}</span>
+                </>
+              ) : (
+                <span>
+                  {name}{" "}
+                  <small className={styles.secondary}>
+                    {[hint, id].filter(Boolean).join(" · ")}
+                  </small>
+                </span>
+              )}
             </Command.Item>
           ))}
           {!required && !typed && chosen.length > 0 && (

@@ -1,7 +1,7 @@
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Field, Value } from "../../../bindings";
-import { Button, IconButton, Tooltip } from "../../../parts";
+import { Button, Checkbox, IconButton, Tooltip } from "../../../parts";
 import { contentOf, type EditorProps } from "./props";
 import styles from "./TableEditor.module.css";
 
@@ -13,6 +13,7 @@ export function TableEditor({ columns, control, ...editor }: Props) {
   const rows = contentOf(editor.value, "rows") ?? [];
   // Rows are known only by their place, so a removal starts their controls afresh.
   const [removals, setRemovals] = useState(0);
+  const flags = columns.filter(({ kind }) => kind.type === "flag");
   const save = (value: Cells[]) => editor.set({ kind: "rows", value });
 
   function cellOf(row: Cells, field: Field): EditorProps {
@@ -39,14 +40,33 @@ export function TableEditor({ columns, control, ...editor }: Props) {
           <fieldset key={`${removals} ${name}`} className={styles.row} aria-label={name}>
             <span className={styles.number}>{index + 1}</span>
             <div className={styles.cells}>
-              {columns.map((column) => (
-                <div key={column.id} className={styles.cell} data-kind={column.kind.type}>
-                  <Tooltip content={column.help}>
-                    <span className={styles.label}>{column.label}</span>
-                  </Tooltip>
-                  {control(cellOf(row, column))}
-                </div>
-              ))}
+              {columns
+                .filter((column) => !flags.includes(column))
+                .map((column) => (
+                  <div key={column.id} className={styles.cell} data-kind={column.kind.type}>
+                    <Tooltip content={column.help}>
+                      <span className={styles.label}>{column.label}</span>
+                    </Tooltip>
+                    {control(cellOf(row, column))}
+                  </div>
+                ))}
+              <div className={styles.flags}>
+                {flags.map((column) => {
+                  const { value, set } = cellOf(row, column);
+                  return (
+                    <Tooltip key={column.id} content={column.help}>
+                      <span>
+                        <Checkbox
+                          checked={contentOf(value, "flag") ?? false}
+                          onChange={(value) => set({ kind: "flag", value })}
+                        >
+                          {column.label}
+                        </Checkbox>
+                      </span>
+                    </Tooltip>
+                  );
+                })}
+              </div>
             </div>
             <IconButton
               size="small"
