@@ -1,9 +1,10 @@
-# Given Rust and Node.js, every target installs whatever else it needs.
+# Given Rust and Node.js (and micromamba, for `conformance`), every target installs whatever else it needs.
 
 CACHE := $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/nodeyard
 export CARGO_TARGET_DIR ?= $(CACHE)/target
 VENV := $(CACHE)/venv
 PYTHON := $(VENV)/bin/python
+CLIENTS := $(CACHE)/clients
 SETUP := scripts/setup
 NPM := npm --prefix ui
 
@@ -48,10 +49,13 @@ test: lint
 conformance:
 	@test -n "$(SAMPLES)" || { echo "Name a folder of sample cloud replies: make conformance SAMPLES=DIR" >&2; exit 2; }
 	@test -d "$(SAMPLES)" || { echo "SAMPLES must be a folder of sample cloud replies; $(SAMPLES) is not a folder." >&2; exit 2; }
+	$(SETUP) conda "$(CLIENTS)" tests/conformance/clients.txt
+	$(SETUP) namespaces
 	$(MAKE) test-tools
 	$(SETUP) python "$(VENV)" tests/conformance/requirements.txt
 	cargo build --locked --workspace
-	NODEYARD_SAMPLES="$$(cd "$(SAMPLES)" && pwd)" "$(PYTHON)" -m pytest tests/conformance
+	NODEYARD_SAMPLES="$$(cd "$(SAMPLES)" && pwd)" NODEYARD_CLIENTS="$(CLIENTS)" \
+		scripts/loopback-only "$(PYTHON)" -m pytest tests/conformance
 
 build-tools:
 	@$(SETUP) build

@@ -1,6 +1,6 @@
 import pytest
 
-from cli.yard import CLOUDS, Cloud, Yard
+from cli.yard import CLOUDS, PROVIDERS, Cloud, Provider, Yard
 from harness import Ctl, Sandbox
 
 
@@ -21,3 +21,17 @@ def yandex(yard: Yard) -> Cloud:
     """One cloud, for what does not depend on which."""
     yard.join(CLOUDS[0].id)
     return CLOUDS[0]
+
+
+@pytest.fixture(
+    params=[
+        pytest.param(it, id=it.id, marks=pytest.mark.sandbox("--only", it.cloud))
+        for it in PROVIDERS
+    ]
+)
+def provider(request: pytest.FixtureRequest, yard: Yard) -> Provider:
+    """Each provider in turn, with its account linked and synced, and its work done at once."""
+    yard.ctl.env["NODEYARD_TEMPO"] = "200"
+    yard.sandbox.post("clock", {"speed": 4000})
+    yard.join(request.param.cloud)
+    return request.param

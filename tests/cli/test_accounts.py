@@ -135,3 +135,36 @@ def test_a_refused_credential_exits_1_and_stores_nothing(ctl, yard):
     yard.sandbox.post("accounts/yc-prod", {"revoked": True})
     assert ctl.json(*yard.adding("yc-prod"), "--link", status=1)["error"]["code"] == "signedOut"
     assert ctl.json("account", "list") == []
+
+
+def test_an_account_is_made_read_only_and_given_other_scopes(ctl, yard, yandex):
+    folder = yard.accounts["yc-prod"]["scope"]
+    ctl("account", "set", "yc-prod", status=2)
+    assert ctl.json("account", "set", "yc-prod", "--read-only")["settings"]["readOnly"]
+    ctl("apply", "ingress", "--size", 5, "--yes", status=2)
+    assert ctl.json("account", "set", "yc-prod", "--scope", "other")["settings"]["readOnly"]
+    assert ctl.json("list") == []
+    ctl("account", "set", "yc-prod", "--scope", folder, "--read-write")
+    ctl("sync")
+    ctl("apply", "ingress", "--size", 5, "--yes")
+    assert "lists its clusters" in ctl("account", "set", "yc-prod", "--cluster", "a", status=2).stderr
+
+
+def test_a_region_is_checked_and_kept(ctl, yard):
+    adding = [*yard.adding("yc-prod"), "--link", "--region"]
+    assert '"moon"' in ctl(*adding, "moon", status=2).stderr
+    assert ctl.json(*adding, "ru")["region"] == "ru"
+
+
+@pytest.mark.sandbox("--only", "vkcloud")
+def test_a_cluster_that_the_cloud_does_not_list_is_named(ctl, yard):
+    def clusters() -> set[str]:
+        ctl("sync", status=None)
+        return {row["cluster"] for row in ctl.json("list") if row["cluster"].startswith("shop")}
+
+    yard.sandbox.post("quirks", {"refuseClusterList": True})
+    yard.link("vk-prod", "--cluster", "shop-web")
+    assert clusters() == {"shop-web"}
+    ctl("account", "set", "vk-prod", "--cluster", "shop-web", "--cluster", "shop-msk")
+    assert clusters() == {"shop-web", "shop-msk"}
+    assert ctl.json("account", "set", "vk-prod", "--no-clusters")["settings"]["clusters"] == []

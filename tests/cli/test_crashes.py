@@ -1,4 +1,4 @@
-"""`kill -9` of `apply` at each point of a write, and what `runs resume` makes of it."""
+"""`kill -9` of `apply` and `create` at each point of a write, and what `runs resume` makes of it."""
 
 import pytest
 
@@ -71,3 +71,63 @@ def test_a_destructive_write_of_unknown_outcome_is_not_sent_again(ctl, yard, clo
         yard.sandbox.post(f"groups/{yard.id(cloud.fixed)}/nodes", {"count": cloud.size - 1})
     assert ctl.json("runs", "check", 1)["runs"][0]["state"] == "done"
     assert len(yard.writes()) == 1
+
+
+def kill_while_sending(yard: Yard, method: str, path: str, when: str, *command: object) -> None:
+    """Kills the command while the cloud holds its write, before or after that takes effect."""
+    # A dry run is sent to the same path.
+    yard.ctl(*command, "--dry-run")
+    rehearsals = len(yard.calls(method, path))
+    yard.sandbox.delete("requests")
+    fault = {"kind": "hang", "method": method, "path": path, "when": when, "skip": rehearsals}
+    yard.sandbox.post("faults", fault)
+
+    process = yard.ctl.start(*command, "--yes")
+    if when == "after":
+        wait_until(yard.applied, "the write to take effect")
+    else:
+        wait_until(lambda: len(yard.calls(method, path)) > rehearsals, "the write to leave")
+    assert process.poll() is None
+    process.kill()
+    process.wait()
+    yard.sandbox.delete("faults")
+
+
+def resume(yard: Yard, when: str) -> int:
+    """Returns how many effects there are. Only a write that never landed may be left in doubt."""
+    [run] = yard.ctl.json("runs", "resume", status=None)["runs"]
+    effects = len(yard.applied())
+    question = run["lanes"][0]["steps"][0]["question"]
+    in_doubt = [("needsDecision", {"type": "outcomeUnknown"}, 0)] if when == "before" else []
+    assert (run["state"], question, effects) in [("done", None, 1), *in_doubt]
+    return effects
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+def test_a_crash_during_a_create_leaves_at_most_one_group(yard, provider, when):
+    groups, create = yard.count(), ["create", "--like", yard.id(provider.group), *provider.own]
+    kill_while_sending(yard, "POST", provider.create_path, when, *create)
+    effects = resume(yard, when)
+    assert yard.count() == groups + effects
+
+
+@pytest.mark.parametrize("when", ["before", "after"])
+@pytest.mark.parametrize(
+    ("name", "group", "method", "path"),
+    [
+        pytest.param(*case, id=case[0], marks=pytest.mark.sandbox("--only", case[0]))
+        for case in [
+            ("vkcloud", "erp-workers", "PATCH", "/actions/scale"),
+            ("google", "licence-hosts", "POST", "/addNodes"),
+        ]
+    ],
+)
+def test_a_crash_during_a_relative_resize_adds_the_nodes_at_most_once(
+    ctl, yard, name, group, method, path, when
+):
+    ctl.env["NODEYARD_TEMPO"] = "200"
+    yard.join(name)
+    size = yard.group(group)["nodes"]
+    kill_while_sending(yard, method, path, when, "apply", group, "--size", size + 2)
+    effects = resume(yard, when)
+    assert yard.group(group)["nodes"] == size + 2 * effects

@@ -1,10 +1,18 @@
 """nodeyardctl and the sandbox together, in the words that the tests use."""
 
+import json
 from dataclasses import dataclass
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
 
 from harness import Ctl, Sandbox, wait_until
 
-ACCOUNTS = {"yandex": "yc-prod", "selectel": "selectel-data"}
+ACCOUNTS = {
+    "yandex": "yc-prod",
+    "selectel": "selectel-data",
+    "vkcloud": "vk-prod",
+    "google": "google-corp",
+}
 
 
 @dataclass(frozen=True)
@@ -25,6 +33,40 @@ CLOUDS = [
 ]
 
 
+@dataclass(frozen=True)
+class Provider:
+    """A fixed group of the default fleet, and what it takes to make another beside it."""
+
+    id: str
+    cloud: str
+    group: str
+    create_path: str
+    # What neither a default nor an original can give.
+    own: tuple[str, ...] = ("--name", "fresh")
+    # What a group that starts from nothing also needs.
+    blank: tuple[str, ...] = ()
+
+
+PROVIDERS = [
+    Provider("yandex", "yandex", "ingress", "/nodeGroups"),
+    Provider("selectel", "selectel", "etl", "/nodegroups", own=(), blank=("--set=vcpu=2", "--set=ram=4")),
+    Provider("vkcloud", "vkcloud", "search", "/node-groups"),
+    Provider("sole_tenant", "google", "licence-hosts", "/nodeGroups?"),
+    Provider(
+        "bare_metal",
+        "google",
+        "edge-workers",
+        "/bareMetalNodePools?",
+        own=("--name", "fresh", "--set", "machines=10.9.0.1-4"),
+    ),
+]
+
+
+def settings(shown: dict) -> dict:
+    """The settings that `show --json` gives, without their kinds."""
+    return {field: it.get("value", "hidden") for field, it in shown["settings"].items()}
+
+
 class Yard:
     def __init__(self, ctl: Ctl, sandbox: Sandbox):
         self.ctl = ctl
@@ -37,7 +79,7 @@ class Yard:
         """The command that adds a sandbox account. It names the sandbox wherever a file may not."""
         account = self.accounts[name]
         command = ["account", "add", name, "--cloud", account["cloud"]]
-        endpoint = ["--endpoint", self.sandbox.url] if account["cloud"] == "yandex" else []
+        endpoint = [] if "password" in account else ["--endpoint", self.sandbox.url]
         return [*command, "--from", file or account["file"], *endpoint]
 
     def link(self, name: str, *options: str) -> None:
@@ -49,9 +91,20 @@ class Yard:
         self.link(ACCOUNTS[cloud], *options)
         self.ctl("sync")
 
+    def place(self, name: str) -> str:
+        """Where the group is, as `--in` takes it."""
+        row = self.row(name)
+        return row["clusterRef"] or "/".join(row["ref"].split("/")[:3])
+
+    def confirmed(self, *command: object, **expected: Any) -> dict:
+        """Runs a command with whatever typed confirmation its plan asks for."""
+        wanted = self.ctl.json(*command, "--dry-run")["plan"]["confirmation"]
+        typed = ["--confirm", wanted["phrases"][0]] if wanted else []
+        return self.ctl.json(*command, "--yes", *typed, **expected)
+
     def group(self, name: str) -> dict:
         """As the sandbox holds it."""
-        return next(group for group in self.sandbox.get("groups") if group["name"] == name)
+        return self.sandbox.group(name)
 
     def id(self, name: str) -> str:
         return self.group(name)["id"]
@@ -61,7 +114,7 @@ class Yard:
         return self.ctl.json("show", self.id(name))
 
     def patch(self, name: str, patch: dict) -> None:
-        self.sandbox.post(f"groups/{self.id(name)}/patch", patch)
+        self.sandbox.patch(name, patch)
 
     def next_operation(self, name: str, outcome: str, **details: str) -> None:
         self.sandbox.post(f"groups/{self.id(name)}/next-operation", {"outcome": outcome, **details})
@@ -70,24 +123,36 @@ class Yard:
         self.sandbox.post(f"groups/{self.id(name)}/release")
 
     def writes(self) -> list[dict]:
-        return [entry for entry in self.sandbox.get("requests") if entry["write"]]
+        return self.sandbox.writes()
 
     def applied(self) -> list[dict]:
         return [entry for entry in self.writes() if entry["applied"]]
 
+    def count(self) -> int:
+        return len(self.sandbox.get("groups"))
+
     def hang(self, method: str, path: str, when: str = "before") -> None:
         self.sandbox.post("faults", {"kind": "hang", "method": method, "path": path, "when": when})
 
-    def wait_for_call(self, method: str, path: str) -> None:
-        def arrived() -> bool:
-            calls = self.sandbox.get("requests")
-            return any(call["method"] == method and path in call["path"] for call in calls)
+    def call(self, account: str, method: str, path: str, body: Any = None) -> None:
+        """Calls the cloud behind Nodeyard's back."""
+        token = self.accounts[account]["token"]
+        headers = {"Authorization": f"Bearer {token}", "X-Auth-Token": token}
+        headers["Content-Type"] = "application/json"
+        data = None if body is None else json.dumps(body).encode()
+        request = Request(self.sandbox.url + path, data, headers, method=method)
+        build_opener(ProxyHandler({})).open(request, timeout=60).close()
 
-        wait_until(arrived, f"{method} {path}")
+    def calls(self, method: str, path: str) -> list[dict]:
+        logged = self.sandbox.get("requests")
+        return [call for call in logged if call["method"] == method and path in call["path"]]
+
+    def wait_for_call(self, method: str, path: str) -> None:
+        wait_until(lambda: self.calls(method, path), f"{method} {path}")
 
     def wait_until_followed(self) -> None:
         def accepted() -> bool:
             lanes = self.ctl.json("runs", "show", 1, status=None).get("lanes")
-            return lanes and lanes[0]["steps"][0]["phases"][2]["state"] == "current"
+            return lanes and lanes[0]["steps"][0]["accepted"]
 
         wait_until(accepted, "the first run to be accepted")

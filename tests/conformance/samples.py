@@ -10,6 +10,10 @@ from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 
+class Nonconforming(Exception):
+    """A message does not fit its vendor's schema."""
+
+
 def folder() -> Path:
     assert os.environ.get("NODEYARD_SAMPLES"), "Run these with: make conformance SAMPLES=DIR"
     return Path(os.environ["NODEYARD_SAMPLES"])
@@ -24,9 +28,8 @@ def assert_all_claimed(cloud: str, module: dict) -> None:
     assert claimed == {str(path.relative_to(folder() / cloud)) for path in files}
 
 
-def settings(shown: dict) -> dict:
-    """The settings that `show --json` gives, without their kinds."""
-    return {field: it.get("value", "hidden") for field, it in shown["settings"].items()}
+def assert_holds(whole: dict, expected: dict) -> None:
+    assert {key: whole.get(key) for key in expected} == expected
 
 
 @dataclass

@@ -4,7 +4,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from conformance.samples import Reply, assert_all_claimed, settings
+from conformance.samples import Reply, assert_all_claimed
+from cli.yard import settings
 
 CLOUD = "selectel"
 PROJECT = "65044a03bede4fd0a77e5a4c882e3059"

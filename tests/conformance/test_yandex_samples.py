@@ -2,7 +2,8 @@
 
 import pytest
 
-from conformance.samples import Reply, assert_all_claimed, settings
+from conformance.samples import Reply, assert_all_claimed
+from cli.yard import settings
 
 CLOUD = "yandex"
 K8S = "/managed-kubernetes/v1"

@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import ParseError
 
 from cli.yard import Yard
-from conformance.samples import settings
+from cli.yard import settings
 from conformance.yandex_schema import Nonconforming, check_reply, check_request
 
 GROUPS = "/managed-kubernetes/v1/nodeGroups"

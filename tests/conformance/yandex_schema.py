@@ -5,18 +5,26 @@ so a path that the vendor does not publish has no mapping.
 """
 
 import re
+from collections.abc import Iterator
 from importlib import import_module
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from google.api import annotations_pb2
-from google.protobuf.descriptor import MethodDescriptor
+from google.protobuf.descriptor import Descriptor, MethodDescriptor
 from google.protobuf.json_format import ParseDict
 from google.protobuf.message_factory import GetMessageClass
 from google.rpc import status_pb2
 
+from conformance.samples import Nonconforming
+
 SERVICES = [
     "compute.v1.disk_type",
     "compute.v1.instancegroup.instance_group",
+    "compute.v1.gpu_cluster",
+    "compute.v1.placement_group",
+    "compute.v1.reserved_instance_pool",
+    "compute.v1.zone",
+    "dns.v1.dns_zone",
     "iam.v1.iam_token",
     "k8s.v1.cluster",
     "k8s.v1.node_group",
@@ -24,14 +32,12 @@ SERVICES = [
     "operation.operation",
     "resourcemanager.v1.cloud",
     "resourcemanager.v1.folder",
+    "vpc.v1.security_group",
+    "vpc.v1.subnet",
 ]
 # Registers the types that a deletion's response and an error's details hold.
 import_module("google.protobuf.empty_pb2")
 import_module("google.rpc.error_details_pb2")
-
-
-class Nonconforming(Exception):
-    pass
 
 
 def _bindings():
@@ -72,3 +78,14 @@ def check_reply(method: MethodDescriptor, status: int, reply: dict) -> None:
     ParseDict(
         reply, GetMessageClass(method.output_type)() if status == 200 else status_pb2.Status()
     )
+
+
+def writable(message: Descriptor) -> Iterator[str]:
+    """The JSON path of each value that a request may carry. A map is one value."""
+    for field in message.fields:
+        inner = field.message_type
+        own = inner and inner.fields and not inner.full_name.startswith("google.protobuf.")
+        if own and not inner.GetOptions().map_entry:
+            yield from (f"{field.json_name}.{path}" for path in writable(inner))
+        else:
+            yield field.json_name

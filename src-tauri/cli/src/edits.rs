@@ -46,9 +46,10 @@ impl Edits {
         Ok(wishes)
     }
 
-    /// Fails unless there is at least one.
+    /// Fails unless there is at least one, and each has the form of an edit.
     pub fn required(self) -> Result<Edits> {
         let Edits { name, size, min, max, label, taint, set } = &self;
+        set.iter().try_for_each(|it| split(it).map(drop))?;
         let listed = name.iter().chain(label).chain(taint).chain(set).next();
         match listed.is_some() || size.or(*min).or(*max).is_some() {
             true => Ok(self),
@@ -59,9 +60,12 @@ impl Edits {
     }
 }
 
+fn split(assignment: &str) -> Result<(&str, &str)> {
+    assignment.split_once('=').ok_or_else(|| Error::invalid("--set takes FIELD=VALUE."))
+}
+
 fn assignment(text: &str, fields: &[&Field]) -> Result<Wish> {
-    let split = text.split_once('=');
-    let (id, text) = split.ok_or_else(|| Error::invalid("--set takes FIELD=VALUE."))?;
+    let (id, text) = split(text)?;
     let id = id.trim().to_owned();
     let Some(field) = fields.iter().find(|field| field.id == id && field.sensitive) else {
         return Ok(Wish::Field { id, text: value(text)? });

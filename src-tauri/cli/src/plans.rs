@@ -35,8 +35,9 @@ pub fn lines(plan: &Plan) -> Vec<String> {
 
 fn diff(subject: &Subject) -> Vec<String> {
     let change = |change: &Change| {
-        let (label, note) = change.effect.clone().map(|it| (it.label, it.note)).unwrap_or_default();
-        [change.summary(), format!("[{label}]"), note.unwrap_or_default()]
+        let effect = change.effect.clone().map(|it| (format!("[{}]", it.label), it.note));
+        let (label, note) = effect.unwrap_or_default();
+        [change.summary(), label, note.unwrap_or_default()]
     };
     table::indented(subject.assessment.changes.iter().map(change))
 }
