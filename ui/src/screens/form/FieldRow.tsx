@@ -46,7 +46,7 @@ export function FieldRow(props: Props) {
 }
 
 /** The control, with its hint and errors under it. */
-export function FieldControl({ editing, form: { row, creates }, view }: Props) {
+export function FieldControl({ editing, form: { row, creates, preset }, view }: Props) {
   const notes = useId();
   const { draft } = editing;
   const { field, locked } = view;
@@ -66,7 +66,9 @@ export function FieldControl({ editing, form: { row, creates }, view }: Props) {
     <div className={cx(styles.control, locked && styles.locked)}>
       <Editor
         key={local.resets}
-        {...{ draft, row, creates, view, local }}
+        {...{ draft, row, creates, local }}
+        // A preset may leave anything open.
+        view={preset ? { ...view, field: { ...field, required: false } } : view}
         value={(local.ahead ?? view).value}
         set={(value) => draft.set(field.id, value)}
         hold={(control, why) => draft.hold(field.id, control, why)}

@@ -3,6 +3,7 @@ import type { Scale } from "../../../bindings";
 import { countOf } from "../../../lib/numbers";
 import { Segmented } from "../../../parts";
 import { NodeStrip } from "../NodeStrip";
+import { Clear } from "./Clear";
 import styles from "./editors.module.css";
 import { Count } from "./NumberEditor";
 import { contentOf, type EditorProps } from "./props";
@@ -51,6 +52,7 @@ export function ScaleEditor({ switchable, ...editor }: EditorProps & { switchabl
               : { ...mode, icon: Lock, disabledBecause: LOCKED },
           )}
         />
+        {editor.creates && <Clear editor={editor} />}
         {!switchable && (
           <span className={styles.aside}>{original ? LOCKED : "It cannot be switched later."}</span>
         )}

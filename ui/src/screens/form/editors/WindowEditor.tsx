@@ -176,7 +176,7 @@ function SlotRow({ editor, slot, days, named, onChange }: SlotProps) {
   const local = (days ?? [undefined]).flatMap((day) => localTimes(slot, day) ?? []);
   return (
     <fieldset className={own.slot} aria-label={name}>
-      <span className={own.lead}>{name ?? "From"}</span>
+      <span className={own.lead}>{name ?? (days ? "From" : "Daily from")}</span>
       <TextInput
         className={own.start}
         aria-label="Start"
