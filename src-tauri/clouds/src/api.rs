@@ -17,6 +17,8 @@ use url::Url;
 /// A listing that goes on beyond this many pages is taken to be endless.
 pub const MOST_PAGES: usize = 1000;
 
+pub type Page = Map<String, Json>;
+
 pub struct Api<I: Issuer> {
     http: Http,
     dialect: &'static Dialect,
@@ -50,7 +52,24 @@ impl<I: Issuer> Api<I> {
     }
 
     pub async fn fetch(&self, url: &Url) -> Result<Reply, Failure> {
-        self.signed(|| Ok(Call::new(self.dialect, Method::GET, url.clone()))).await
+        self.ask(&Method::GET, url).await
+    }
+
+    pub async fn fetch_with(
+        &self,
+        url: &Url,
+        header: Option<(&'static str, &str)>,
+    ) -> Result<Reply, Failure> {
+        self.signed(true, || {
+            let call = Call::new(self.dialect, Method::GET, url.clone());
+            header.into_iter().try_fold(call, |call, (name, value)| call.header(name, value))
+        })
+        .await
+    }
+
+    /// A read, whatever its method.
+    async fn ask(&self, method: &Method, url: &Url) -> Result<Reply, Failure> {
+        self.signed(true, || Ok(Call::new(self.dialect, method.clone(), url.clone()))).await
     }
 
     pub async fn get<T: DeserializeOwned>(&self, url: &Url) -> Result<T> {
@@ -66,16 +85,25 @@ impl<I: Issuer> Api<I> {
     /// The lists under `key`, following `nextPageToken`.
     pub async fn pages(&self, url: &Url, key: &str) -> Pages {
         let mut items = vec![];
-        let error = self.follow(url, key, &mut items).await.err();
+        let take = |reply: &Reply, page: &mut Page| {
+            take_list(reply, page, key).map(|found| items.extend(found))
+        };
+        let error = self.follow(Method::GET, url, take).await.err().map(Error::from);
         Pages { items, error }
     }
 
-    async fn follow(&self, first: &Url, key: &str, items: &mut Vec<Json>) -> Result<()> {
+    /// Hands each page of a read to `take`, following `nextPageToken`.
+    pub async fn follow(
+        &self,
+        method: Method,
+        first: &Url,
+        mut take: impl FnMut(&Reply, &mut Page) -> Result<()>,
+    ) -> Result<(), Failure> {
         let (mut url, mut seen) = (first.clone(), HashSet::new());
         loop {
-            let reply = self.fetch(&url).await?;
-            let mut page: Map<String, Json> = reply.json()?;
-            items.extend(take_list(&reply, &mut page, key)?);
+            let reply = self.ask(&method, &url).await?;
+            let mut page: Page = reply.json()?;
+            take(&reply, &mut page)?;
             let fault = match page.get("nextPageToken") {
                 None | Some(Json::Null) => return Ok(()),
                 Some(Json::String(token)) if token.is_empty() => return Ok(()),
@@ -89,7 +117,7 @@ impl<I: Issuer> Api<I> {
                 }
                 Some(_) => "JSON in which nextPageToken is not a string".into(),
             };
-            return Err(reply.unexpected(ErrorKind::Malformed, &fault));
+            return Err(reply.unexpected(ErrorKind::Malformed, &fault).into());
         }
     }
 
@@ -103,7 +131,7 @@ impl<I: Issuer> Api<I> {
         let method = Method::from_bytes(request.method.as_bytes()).map_err(|_| {
             Error::new(ErrorKind::Invalid, format!("{} is not an HTTP method.", request.method))
         })?;
-        self.signed(|| {
+        self.signed(method == Method::GET, || {
             let call = Call::new(self.dialect, method.clone(), url.clone());
             let call = request.body.clone().into_iter().fold(call, Call::json);
             header.into_iter().try_fold(call, |call, (name, value)| call.header(name, value))
@@ -111,23 +139,25 @@ impl<I: Issuer> Api<I> {
         .await
     }
 
-    async fn signed(&self, call: impl Fn() -> Result<Call>) -> Result<Reply, Failure> {
+    async fn signed(&self, read: bool, call: impl Fn() -> Result<Call>) -> Result<Reply, Failure> {
         let token = self.tokens.current().await.map_err(Failure::not_now)?;
-        match self.send(call()?.token(&token.secret)?).await {
+        match self.send(read, call()?.token(&token.secret)?).await {
             Err(failure) if failure.is(StatusCode::UNAUTHORIZED) => {
                 let token = self.tokens.replace(&token).await.map_err(Failure::not_now)?;
-                self.send(call()?.token(&token.secret)?).await
+                self.send(read, call()?.token(&token.secret)?).await
             }
             outcome => outcome,
         }
     }
 
-    async fn send(&self, call: Call) -> Result<Reply, Failure> {
-        if call.is_read() { self.http.retrying(&call).await } else { self.http.once(&call).await }
+    async fn send(&self, read: bool, call: Call) -> Result<Reply, Failure> {
+        let mut headers = self.tokens.issuer.header().into_iter();
+        let call = headers.try_fold(call, |call, (name, value)| call.header(name, value))?;
+        if read { self.http.retrying(&call).await } else { self.http.once(&call).await }
     }
 }
 
-fn take_list(reply: &Reply, page: &mut Map<String, Json>, key: &str) -> Result<Vec<Json>> {
+pub fn take_list(reply: &Reply, page: &mut Page, key: &str) -> Result<Vec<Json>> {
     let fault = match page.remove(key) {
         Some(Json::Array(items)) => return Ok(items),
         // An error dressed as a success must not pass for an empty list.

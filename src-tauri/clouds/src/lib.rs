@@ -7,6 +7,7 @@ mod cloud;
 mod error;
 mod http;
 mod input;
+mod jwt;
 mod keystone;
 mod planning;
 mod provider;
@@ -15,6 +16,7 @@ mod selectel;
 #[cfg(test)]
 mod testing;
 mod token;
+mod tool;
 mod wire;
 mod yandex;
 

@@ -25,6 +25,11 @@ pub trait Issuer: Send + Sync {
     /// `rejected` says that the cloud has just turned the previous token down. The error is
     /// `SignedOut` only if the credential itself is at fault.
     async fn issue(&self, rejected: bool) -> Result<Token<Self::Details>>;
+
+    /// A header that goes with every token.
+    fn header(&self) -> Option<(&'static str, &str)> {
+        None
+    }
 }
 
 pub struct Token<D> {
@@ -57,7 +62,7 @@ pub type Latch = Arc<OnceLock<Error>>;
 type Issued<I> = Arc<Token<<I as Issuer>::Details>>;
 
 pub struct Tokens<I: Issuer> {
-    issuer: I,
+    pub issuer: I,
     latch: Latch,
     /// The latest sign-in's outcome, and when it came.
     latest: Mutex<Option<(Result<Issued<I>>, Instant)>>,

@@ -53,17 +53,25 @@ pub fn path(segments: &[&str]) -> String {
     segments.iter().map(|segment| format!("/{}", utf8_percent_encode(segment, RESERVED))).collect()
 }
 
-/// An encoded path beneath the base's own.
+/// An encoded path beneath the base's own, with its query if it has one.
 pub fn join(base: &Url, path: &str) -> Result<Url> {
+    let (path, query) = path.split_once('?').map_or((path, None), |(a, b)| (a, Some(b)));
     let joined = format!("{}{path}", base.path().trim_end_matches('/'));
     let mut url = base.clone();
     url.set_path(&joined);
+    url.set_query(query.or(base.query()));
     // No encoding protects an empty id or `..`, which would address the parent instead.
     if url.path() != joined || !path.starts_with('/') || path.split('/').skip(1).any(str::is_empty)
     {
         return Err(invalid(format!("The path {path} holds an id that is not valid.")));
     }
     Ok(url)
+}
+
+/// An encoded path with these parameters added to its query.
+pub fn query(path: &str, pairs: &[(&str, &str)]) -> String {
+    let query = url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+    format!("{path}{}{query}", if path.contains('?') { '&' } else { '?' })
 }
 
 pub fn with_query(mut url: Url, pairs: &[(&str, &str)]) -> Url {

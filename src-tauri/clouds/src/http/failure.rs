@@ -31,6 +31,8 @@ pub struct Failure {
     pub status: Option<StatusCode>,
     /// The time by the server's clock.
     pub date: Option<Time>,
+    /// The reply's JSON, for a provider that must tell one refusal from another. Never shown.
+    pub body: Option<Box<Json>>,
     /// The same request may well succeed in a moment.
     pub(super) passing: bool,
     pub(super) retry_after: Option<Duration>,
@@ -46,7 +48,8 @@ enum Fate {
 
 impl Failure {
     fn new(fate: Fate, error: Error) -> Self {
-        Failure { error, status: None, date: None, passing: false, retry_after: None, fate }
+        let (status, date, body) = (None, None, None);
+        Failure { error, status, date, body, passing: false, retry_after: None, fate }
     }
 
     /// The request did not leave, and can later.
@@ -107,6 +110,7 @@ impl Failure {
         Failure {
             status: Some(status),
             date: reply.date(),
+            body: reply.body.clone().ok().map(Box::new),
             passing: matches!(error.kind, ErrorKind::Throttled | ErrorKind::Unanswered),
             retry_after: reply.retry_after(),
             ..Failure::new(fate, error)

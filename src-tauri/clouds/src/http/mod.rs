@@ -15,7 +15,7 @@ use backon::{ExponentialBuilder, Retryable};
 use parking_lot::Mutex;
 use reqwest::{
     Client, Method,
-    header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderValue},
+    header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, HeaderMap, HeaderValue},
 };
 use secrecy::{ExposeSecret, SecretString};
 use std::{collections::HashMap, sync::Arc, time::Duration};
@@ -69,6 +69,14 @@ impl Call {
         Call { body: Some(body.into()), ..self }
     }
 
+    pub fn form(mut self, pairs: &[(&str, &str)]) -> Self {
+        let kind = HeaderValue::from_static("application/x-www-form-urlencoded");
+        self.headers.insert(CONTENT_TYPE, kind);
+        let body =
+            url::form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+        Call { body: Some(body.into()), ..self }
+    }
+
     /// Every value is marked sensitive, which keeps it out of the HTTP stack's logs.
     pub fn header(mut self, name: &'static str, value: &str) -> Result<Self> {
         let mut value = HeaderValue::from_str(value).map_err(|_| {
@@ -87,10 +95,6 @@ impl Call {
     pub fn hiding(mut self, secret: &SecretString) -> Self {
         self.secrets.push(secret.clone());
         self
-    }
-
-    pub fn is_read(&self) -> bool {
-        self.method == Method::GET
     }
 
     fn redact(&self, text: &str) -> String {
@@ -130,6 +134,9 @@ impl Http {
             client.request(call.method.clone(), call.url.clone()).headers(call.headers.clone());
         if let Some(body) = &call.body {
             request = request.body(body.expose_secret().to_owned());
+        } else if call.method == Method::POST {
+            // Google answers 411 without it.
+            request = request.header(CONTENT_LENGTH, 0);
         }
 
         let limit = self.limit(&host);

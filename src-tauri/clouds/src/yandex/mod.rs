@@ -3,22 +3,31 @@
 //! A scope is a folder's id, and a resource's path is its own id.
 
 mod calls;
+mod creating;
 mod credentials;
 mod fields;
 mod hosts;
 mod limits;
+mod lookups;
+mod maintenance;
+mod naming;
+mod network;
+mod network_rules;
 mod nodes;
 mod operations;
+mod placement;
 mod platforms;
 mod requests;
 mod rules;
+mod sensitive;
 mod shape;
 mod sign_in;
 #[cfg(test)]
 mod tests;
+mod unheld;
 mod values;
+mod versions;
 mod wire;
-mod yc;
 
 use crate::{
     Cloud, CloudInfo, Connection, ErrorKind, Http, Login, Offer, Pace, Provider, ProviderInfo,
@@ -47,8 +56,8 @@ impl Cloud for Yandex {
             scope_noun: "folder",
             file_help: "A service account's authorized key (JSON), or the config.yaml of the yc command.",
             token_help: "An IAM token from `yc iam create-token`, which lasts up to 12 hours, or an OAuth token.",
-            endpoint_help: "api.yandexcloud.kz for Kazakhstan. Any other address replaces every API host.",
-            regions: &[],
+            endpoint_help: "An address that replaces every API host.",
+            regions: &hosts::REGIONS,
             named_clusters: false,
         }
     }
@@ -75,8 +84,8 @@ impl Cloud for Yandex {
     fn connect(&self, login: Login, http: Http) -> Result<Arc<dyn Connection>> {
         let (hosts, proof) = credentials::open(&login)?;
         let issuer = sign_in::Iam { http: http.clone(), hosts: hosts.clone(), proof };
-        let api = Api::new(http, &DIALECT, issuer, Default::default());
-        Ok(Arc::new(calls::Account { name: login.account, hosts, api }))
+        let api = Api::new(http.clone(), &DIALECT, issuer, Default::default());
+        Ok(Arc::new(calls::Account { name: login.account, hosts, http, api }))
     }
 }
 

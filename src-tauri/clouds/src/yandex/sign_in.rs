@@ -1,28 +1,21 @@
 //! Turning a credential into IAM tokens.
 
-use super::{
-    DIALECT,
-    credentials::Proof,
-    hosts::{Hosts, TOKENS_PATH},
-    yc,
-};
+use super::{DIALECT, credentials::Proof, hosts::Hosts};
 use crate::{
     Error, ErrorKind, Http, Result,
     http::{Call, Failure, Reply},
     input::invalid,
+    jwt,
     token::{self, Issuer, Token},
+    tool::Tool,
 };
 use async_trait::async_trait;
-use chrono::{TimeDelta, Utc};
-use jsonwebtoken::{Algorithm, EncodingKey, Header};
+use jsonwebtoken::{Algorithm, EncodingKey};
 use nodeyard_model::Time;
 use reqwest::Method;
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-
-const JWT_SECONDS: i64 = 3600;
-const TOLERATED_SKEW: TimeDelta = TimeDelta::seconds(5);
 
 #[derive(Serialize, Deserialize)]
 pub struct Key {
@@ -32,17 +25,13 @@ pub struct Key {
 }
 
 impl Key {
-    /// Yandex puts a line of its own before the PEM.
     pub fn signer(&self) -> Result<EncodingKey> {
-        let pem = self.private_key.find("-----BEGIN").map(|start| &self.private_key[start..]);
-        pem.and_then(|pem| EncodingKey::from_rsa_pem(pem.as_bytes()).ok()).ok_or_else(damaged)
+        jwt::signer(&self.private_key).ok_or_else(damaged)
     }
 
     fn jwt(&self, audience: String, now: Time) -> Result<String> {
-        let header = Header { kid: Some(self.id.clone()), ..Header::new(Algorithm::PS256) };
-        let now = now.timestamp();
-        let claims = json!({"iss": self.service_account_id, "aud": audience, "iat": now, "exp": now + JWT_SECONDS});
-        jsonwebtoken::encode(&header, &claims, &self.signer()?).map_err(|_| damaged())
+        let claims = json!({"iss": self.service_account_id, "aud": audience});
+        jwt::sign(Algorithm::PS256, &self.id, &self.signer()?, claims, now).ok_or_else(damaged)
     }
 }
 
@@ -58,7 +47,7 @@ pub struct Iam {
 
 impl Iam {
     fn call(&self, method: Method) -> Result<Call> {
-        Ok(Call::new(&DIALECT, method, self.hosts.url("iam", TOKENS_PATH)?))
+        Ok(Call::new(&DIALECT, method, self.hosts.tokens()?))
     }
 
     async fn exchange(&self, field: &str, secret: &str) -> Result<Reply, Failure> {
@@ -66,28 +55,20 @@ impl Iam {
         self.http.retrying(&call.hiding(&secret.into())).await
     }
 
-    /// A JWT dated by a wrong clock is refused, so it is dated again by the cloud's.
     async fn exchange_key(&self, key: &Key) -> Result<Reply, Failure> {
-        let at = async |now| self.exchange("jwt", &key.jwt(self.hosts.audience(), now)?).await;
-        let outcome = at(Utc::now()).await;
-        let refused_at = outcome.as_ref().err().filter(|it| it.is_refusal()).and_then(|it| it.date);
-        match refused_at {
-            Some(theirs) if (theirs - Utc::now()).abs() > TOLERATED_SKEW => at(theirs).await,
-            _ => outcome,
-        }
+        let dated =
+            |now| async move { self.exchange("jwt", &key.jwt(self.hosts.audience(), now)?).await };
+        jwt::exchange(dated).await
     }
 
-    /// `yc` fails alike when its session has ended and when the network is down. Only the first
-    /// signs the account out.
     async fn ask_yc(&self, profile: &str) -> Result<SecretString> {
-        let error = match yc::create_token(&yc::programs(), profile, yc::TIMEOUT).await {
-            Ok(token) => return Ok(token),
-            Err(error) => error,
+        let yc = Tool {
+            name: "yc",
+            folder: "yandex-cloud/bin",
+            arguments: ["iam", "create-token", "--profile", profile].map(Into::into).into(),
+            is_token: |word| word.matches('.').count() == 2 && !word.contains('/'),
         };
-        match self.http.once(&self.call(Method::GET)?).await {
-            Err(failure) if failure.status.is_none() => Err(failure.error),
-            _ => Err(error),
-        }
+        yc.token(&self.http, &self.call(Method::GET)?).await
     }
 }
 
