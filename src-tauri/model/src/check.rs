@@ -50,7 +50,7 @@ pub fn competition(conflicts: &[Conflict], gate: Gate) -> Check {
         Gate::Open => Check::new(
             Verdict::Passed,
             "No competing change",
-            "Nothing else is under way, and the edited values are as you saw them.",
+            "Nothing else is under way, and nothing that this depends on has changed.",
         ),
         Gate::Wait(why) => {
             Check::new(Verdict::Warning, "Busy", format!("{why} The run will wait for it."))

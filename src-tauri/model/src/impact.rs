@@ -94,14 +94,16 @@ impl Impact {
         let moves = Moves::of(rules, proposal, changes, scale);
         let staying = moves.before.zip(moves.removed).map(|(all, gone)| all.saturating_sub(gone));
 
+        let one_by_one = proposal.action(rules).is_some_and(|action| action.one_by_one);
+        let together = moves.chosen.map(|chosen| if one_by_one { 1 } else { chosen });
         let rolls = worst >= EffectKind::Restarts;
         let fewest_up = match (rolls, effects().any(|effect| effect.all_at_once)) {
             (false, _) => None,
             (true, true) => Some(0),
-            (true, false) => fewest_up(proposal, staying, moves.chosen),
+            (true, false) => fewest_up(proposal, staying, together),
         };
-        let all_down = match moves.chosen {
-            Some(chosen) => Some(chosen) >= staying,
+        let all_down = match together {
+            Some(together) => Some(together) >= staying,
             None => fewest_up.unwrap_or(0) == 0,
         };
 

@@ -129,7 +129,9 @@ impl Plan {
             let proposal = Proposal { act: input.act.clone(), ..proposal };
             let subject = subject(input, &proposal);
             if !proposal.does_nothing() {
-                changing.push((index as usize, title(&proposal, &subject.assessment.changes)));
+                let Assessment { changes, impact, .. } = &subject.assessment;
+                let words = (title(&proposal, changes), order(&proposal, changes, impact));
+                changing.push((index as usize, words));
                 if subject.assessment.errors.is_empty() {
                     let steps = steps(input.rules, &proposal, next_id);
                     next_id += steps.len() as StepId;
@@ -139,16 +141,15 @@ impl Plan {
             subjects.push(subject);
         }
 
-        let (changing, titles): (Vec<_>, Vec<_>) =
-            changing.into_iter().map(|(index, title)| (&subjects[index], title)).unzip();
+        let (changing, mut words): (Vec<_>, Vec<_>) =
+            changing.into_iter().map(|(index, words)| (&subjects[index], words)).unzip();
         let (title, headline, order) = match changing.as_slice() {
             [] => {
                 ("No changes".into(), "Nothing differs, so nothing is sent.".into(), "Apply".into())
             }
             [only] => {
-                let Assessment { changes, impact, .. } = &only.assessment;
-                let apply = || format!("Apply {}", words::count(changes.len(), "change"));
-                (titles.concat(), only.headline.clone(), impact.order().unwrap_or_else(apply))
+                let (title, order) = words.remove(0);
+                (title, only.headline.clone(), order)
             }
             several => {
                 let groups = words::count(several.len(), "group");
@@ -289,6 +290,18 @@ fn title(proposal: &Proposal, changes: &[Change]) -> String {
         }
         (_, [only]) => only.summary(),
         (_, [first, rest @ ..]) => format!("{}, and {} more", first.summary(), rest.len()),
+    }
+}
+
+fn order(proposal: &Proposal, changes: &[Change], impact: &Impact) -> String {
+    match (&proposal.act, changes) {
+        (Act::Action { nodes, .. }, [action, ..]) if nodes.is_empty() => action.label.clone(),
+        (Act::Action { nodes, .. }, [action, ..]) => {
+            format!("{} {}", action.label, words::count(nodes.len(), "node"))
+        }
+        _ => impact
+            .order()
+            .unwrap_or_else(|| format!("Apply {}", words::count(changes.len(), "change"))),
     }
 }
 

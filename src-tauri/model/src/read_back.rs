@@ -17,7 +17,8 @@ pub enum ReadBack {
     Untold,
 }
 
-pub(crate) fn shows(fields: &[Field], edit: &Edit, resource: &Resource) -> Option<bool> {
+/// What [`Rules::shows`] answers unless a provider knows better.
+pub fn shows(fields: &[Field], edit: &Edit, resource: &Resource) -> Option<bool> {
     let field = field::find(fields, &edit.field)?;
     (!field.write_only && !resource.unknown.contains(field.id))
         .then(|| edit.holds_in(&resource.values))
