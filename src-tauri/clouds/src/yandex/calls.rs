@@ -1,7 +1,7 @@
 //! The signed-in half of Yandex Cloud.
 
 use super::{
-    INFO, KUBERNETES, collection, fields,
+    INFO, KUBERNETES, collection,
     hosts::Hosts,
     nodes, path_of,
     requests::MASK,
@@ -10,11 +10,11 @@ use super::{
     wire::{self, Named, Operation},
 };
 use crate::{
-    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
+    Connection, ErrorKind, Http, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
     api::{Api, Pages},
     http::{Reply, address},
     input,
-    reading::{self, id_of},
+    reading::id_of,
     wire::non_empty,
 };
 use async_trait::async_trait;
@@ -24,21 +24,36 @@ use nodeyard_model::{
 };
 use reqwest::StatusCode;
 use serde_json::Value as Json;
+use url::Url;
 
 const CLOUDS: &str = "/resource-manager/v1/clouds";
 
 pub struct Account {
     pub name: String,
     pub hosts: Hosts,
+    pub http: Http,
     pub api: Api<Iam>,
 }
 
 impl Account {
-    /// A list's items come under the last segment of its path.
+    pub(super) async fn url(&self, service: &str, path: &str) -> Result<Url> {
+        address::join(&self.hosts.service(&self.http, service).await?, path)
+    }
+
+    /// Most lists' items come under the last segment of their path.
     async fn pages(&self, service: &str, path: &str, query: &[(&str, &str)]) -> Pages {
-        let key = path.rsplit('/').next().unwrap_or_default();
+        self.pages_under(path.rsplit('/').next().unwrap_or_default(), service, path, query).await
+    }
+
+    pub(super) async fn pages_under(
+        &self,
+        key: &str,
+        service: &str,
+        path: &str,
+        query: &[(&str, &str)],
+    ) -> Pages {
         let query = [query, &[("pageSize", "1000")]].concat();
-        match self.hosts.url(service, path) {
+        match self.url(service, path).await {
             Ok(url) => self.api.pages(&address::with_query(url, &query), key).await,
             Err(error) => Pages { items: vec![], error: Some(error) },
         }
@@ -50,7 +65,7 @@ impl Account {
     }
 
     async fn item(&self, reference: &Ref) -> Result<Json> {
-        self.api.get(&self.hosts.url("mks", &path_of(reference))?).await
+        self.api.get(&self.url("mks", &path_of(reference)).await?).await
     }
 
     /// A cloud that hides its folders does not hide those of the others.
@@ -80,13 +95,17 @@ impl Account {
 
     /// A status can lag behind the operation that changes it, so both are read.
     async fn is_busy(&self, reference: &Ref) -> Result<bool> {
-        let group = self.read(reference).await?.resource;
-        let running = or_none_if_denied(self.history(reference).await)?.iter().any(|it| !it.done);
-        if running || group.state == State::Changing {
-            return Ok(true);
+        let mut cluster = reference.unborn_cluster();
+        if !reference.is_unborn() {
+            let group = self.read(reference).await?.resource;
+            let history = or_none_if_denied(self.history(reference).await)?;
+            if history.iter().any(|it| !it.done) || group.state == State::Changing {
+                return Ok(true);
+            }
+            cluster = group.cluster;
         }
-        let Some(cluster) = &group.cluster else { return Ok(false) };
-        Ok(self.read(cluster).await?.resource.state == State::Changing)
+        let Some(cluster) = cluster else { return Ok(false) };
+        Ok(self.read(&cluster).await?.resource.state == State::Changing)
     }
 }
 
@@ -110,7 +129,7 @@ impl Connection for Account {
     /// A pasted token is proved only by using it. Being denied the list proves it too.
     async fn verify(&self) -> Result<()> {
         let url =
-            address::with_query(self.hosts.url("resource-manager", CLOUDS)?, &[("pageSize", "1")]);
+            address::with_query(self.url("resource-manager", CLOUDS).await?, &[("pageSize", "1")]);
         match self.api.fetch(&url).await {
             Err(failure) if failure.is_refusal() && failure.is(StatusCode::FORBIDDEN) => Ok(()),
             outcome => outcome?.json::<Json>().map(drop),
@@ -184,14 +203,8 @@ impl Session for Account {
             .collect())
     }
 
-    async fn lookup(&self, _: &Context, name: &str) -> Result<Vec<Choice>> {
-        if name != fields::DISK_TYPES {
-            return Err(reading::no_lookup(name));
-        }
-        let types =
-            self.pages("compute", "/compute/v1/diskTypes", &[]).await.decode("disk types")?;
-        let choice = |it: Named| Choice::new(Value::Text(it.id), non_empty(&it.description));
-        Ok(types.into_iter().map(choice).collect())
+    async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>> {
+        self.options(context, name).await
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -205,11 +218,17 @@ impl Session for Account {
             ));
         }
         let key = attempt.key.as_deref().map(|key| ("idempotency-key", key));
-        let sent = match self.api.write(&self.hosts.service("mks"), &attempt.request, key).await {
-            Ok(reply) => operation(&reply).map_or_else(Sent::Unknown, |it| Sent::Accepted {
-                operation: Some(it.id),
-                created: None,
-            }),
+        let base = match self.hosts.service(&self.http, "mks").await {
+            Ok(base) => base,
+            Err(error) => return Sent::NotNow(error),
+        };
+        let accepted = |operation: Operation| {
+            let id = operation.group_id().filter(|_| resource.is_unborn());
+            let created = id.map(|id| resource.scope().resource(Kind::Group, id));
+            Sent::Accepted { operation: Some(operation.id), created }
+        };
+        let sent = match self.api.write(&base, &attempt.request, key).await {
+            Ok(reply) => operation(&reply).map_or_else(Sent::Unknown, accepted),
             Err(failure) => failure.into_sent(),
         };
         // "Wrong state" means either busy or never; only the group itself tells which.
@@ -235,15 +254,22 @@ impl Session for Account {
         known: Option<&str>,
     ) -> Result<Progress> {
         if let Some(id) = known {
-            let url = self.hosts.url("operation", &address::path(&["operations", id]))?;
+            let url = self.url("operation", &address::path(&["operations", id])).await?;
             return match self.api.fetch(&url).await {
                 Err(failure) if failure.error.kind == ErrorKind::NotFound => Ok(Progress::NoTrace),
                 outcome => Ok(operation(&outcome?)?.progress()),
             };
         }
         let Some(earlier) = &attempt.earlier else { return Ok(Progress::NoTrace) };
-        let history = or_none_if_denied(self.history(resource).await)?;
-        let new = history.iter().filter(|it| !earlier.contains(&it.id) && it.could_be_update());
+        let deletes = attempt.request.method == "DELETE";
+        let history = match or_none_if_denied(self.history(resource).await) {
+            Err(error) if deletes && error.kind == ErrorKind::NotFound => {
+                return Ok(Progress::Ended);
+            }
+            history => history?,
+        };
+        let verb = if deletes { "Delete" } else { "Update" };
+        let new = history.iter().filter(|it| !earlier.contains(&it.id) && it.could_be(verb));
         Ok(Progress::of_all(new.map(Operation::progress)))
     }
 }

@@ -72,7 +72,7 @@ pub fn open(login: &Login) -> Result<(Hosts, Proof)> {
     match input::stored(&login.credential)? {
         Stored::Faulty(why) => Err(invalid(why)),
         Stored::Usable { proof, endpoint } => {
-            let hosts = Hosts::of_profile(endpoint.as_deref())?;
+            let hosts = Hosts::of_profile(login.region.as_deref(), endpoint.as_deref())?;
             Ok((hosts.with_endpoint(login.endpoint.as_deref())?, proof))
         }
     }
@@ -137,7 +137,7 @@ fn profiles(text: &str) -> Result<Vec<Offer>> {
 impl Profile {
     fn offer(&self, name: &str) -> Result<Offer> {
         let endpoint = self.endpoint.as_deref().and_then(wire::non_empty);
-        Hosts::of_profile(endpoint.as_deref())?;
+        Hosts::of_profile(None, endpoint.as_deref())?;
         let proof = match (&self.service_account_key, self.token.as_deref()) {
             (Some(json), _) => key(json)?,
             (None, None | Some("")) => Proof::Profile(name.into()),

@@ -1,7 +1,8 @@
 //! Yandex's limits on single settings. Each concerns only what a proposal touches.
 
-use super::fields::*;
-use nodeyard_model::{Proposal, Rollout, Scale, Value, field::id};
+use super::{fields::*, lookups, maintenance, network::items, placement, sensitive};
+use crate::planning;
+use nodeyard_model::{Context, Proposal, Rollout, Scale, Value, field::id};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
@@ -12,13 +13,20 @@ pub const KNOWN_DISK_TYPES: [(&str, &str); 4] = [
     ("network-ssd-nonreplicated", "Fast SSD, not replicated"),
     ("network-ssd-io-m3", "Fast SSD, replicated"),
 ];
+pub const ACCELERATIONS: [(&str, &str); 2] =
+    [(STANDARD_NETWORK, "None"), ("SOFTWARE_ACCELERATED", "Extra cores handle traffic; billed")];
+pub const GPU_ENVIRONMENTS: [(&str, &str); 2] =
+    [("RUNC_DRIVERS_CUDA", "With drivers and CUDA"), ("RUNC", "You install the drivers")];
 const BLOCK_GIB: f64 = 93.0;
 
 static NAME: LazyLock<Regex> = LazyLock::new(|| pattern("^[a-z]([-a-z0-9]{0,61}[a-z0-9])?$"));
 static LABEL_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[a-z][-_./\\@0-9a-z]{0,62}$"));
 static LABEL_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[-_./\\@0-9a-z]{0,63}$"));
+static SYSCTL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"^([a-z0-9]([-_a-z0-9]*[a-z0-9])?\.)*([a-z0-9][-_a-z0-9]*)?[a-z0-9*]$")
+});
 
-fn pattern(text: &str) -> Regex {
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("a valid pattern")
 }
 
@@ -26,6 +34,15 @@ pub fn errors(field: &str, proposal: &Proposal) -> Vec<String> {
     match field {
         GROUP_LABELS | VM_LABELS => labels(field, proposal),
         DISK_SIZE => disk_size(proposal).into_iter().collect(),
+        METADATA | SSH_KEYS | VARIABLES => sensitive::errors(field, proposal),
+        RESERVED_POOL => placement::pool_error(proposal).into_iter().collect(),
+        INITIAL_SIZE => initial_size(proposal).into_iter().collect(),
+        RUNTIME
+            if proposal.touches(field)
+                && proposal.after(field) != Some(&Value::text(CONTAINERD)) =>
+        {
+            vec!["Only containerd is offered.".into()]
+        }
         _ if proposal.touches(field) => single(field, proposal).into_iter().collect(),
         _ => vec![],
     }
@@ -36,7 +53,21 @@ fn single(field: &str, proposal: &Proposal) -> Option<String> {
         (id::NAME, Value::Text(name)) if !NAME.is_match(name) => {
             "A name has up to 63 lower-case Latin letters, digits and '-'. It starts with a letter and does not end with '-'."
         }
-        (DESCRIPTION | PLATFORM, Value::Text(text)) if text.is_empty() => "This needs a value.",
+        (id::WINDOW, Value::Window(window)) => maintenance::objection(window)?,
+        (ACCELERATION, Value::Text(it)) if !lists(&ACCELERATIONS, it) => {
+            "Choose STANDARD or SOFTWARE_ACCELERATED."
+        }
+        (GPU_ENVIRONMENT, Value::Text(it)) if !lists(&GPU_ENVIRONMENTS, it) => {
+            "Choose RUNC_DRIVERS_CUDA or RUNC."
+        }
+        (POD_MTU, mtu) => return planning::whole_number(mtu, 1, Some(65535)),
+        (SYSCTLS, list) => {
+            let is_faulty = |it: &&String| it.len() > 253 || !SYSCTL.is_match(it);
+            let faulty = items(Some(list)).iter().find(is_faulty)?;
+            return Some(format!(
+                "\"{faulty}\" is not a sysctl's name, such as net.core.somaxconn or kernel.msg*."
+            ));
+        }
         (DESCRIPTION, Value::Text(text)) if text.chars().count() > 256 => {
             "A description has up to 256 characters."
         }
@@ -53,32 +84,36 @@ fn single(field: &str, proposal: &Proposal) -> Option<String> {
         {
             "Each rollout limit is at most 100."
         }
-        (id::SCALE, _) if proposal.scales().is_none() => {
+        (id::SCALE, _) if !proposal.creates() && proposal.scales().is_none() => {
             "Nodeyard does not know this group's scale policy."
         }
-        (id::AUTO_UPGRADE, Value::Flag(false)) if is_rapid(proposal) => {
+        (id::AUTO_UPGRADE, Value::Flag(false)) if is_rapid(proposal.context) => {
             "The cluster is on the RAPID channel, where auto-upgrade cannot be turned off."
-        }
-        (INITIAL_SIZE, Value::Number(size)) => {
-            let (_, Scale::Auto { min, max }) = proposal.scales()? else { return None };
-            let fits = size.fract() == 0.0 && (f64::from(min)..=f64::from(max)).contains(size);
-            return (!fits).then(|| format!("Enter a whole number from {min} to {max}."));
         }
         _ => return None,
     };
     Some(error.into())
 }
 
-pub fn is_rapid(proposal: &Proposal) -> bool {
-    let channel = proposal.context.cluster().and_then(|cluster| cluster.value(RELEASE_CHANNEL));
+pub fn is_rapid(context: &Context) -> bool {
+    let channel = context.cluster().and_then(|cluster| cluster.value(RELEASE_CHANNEL));
     channel.and_then(Value::as_text) == Some("RAPID")
 }
 
+fn initial_size(proposal: &Proposal) -> Option<String> {
+    let size = proposal.after(INITIAL_SIZE).filter(|_| proposal.touches(INITIAL_SIZE))?;
+    let Scale::Auto { min, max } = proposal.scale()? else { return None };
+    planning::whole_number(size, min, Some(max))
+}
+
+fn lists(known: &[(&str, &str)], wanted: &str) -> bool {
+    known.iter().any(|(id, _)| *id == wanted)
+}
+
 fn is_disk_type(kind: &str, proposal: &Proposal) -> bool {
-    let mut listed = proposal.context.lookups.get(DISK_TYPES).into_iter().flat_map(|it| &it.value);
     kind == "network-nvme"
-        || KNOWN_DISK_TYPES.iter().any(|(id, _)| *id == kind)
-        || listed.any(|choice| choice.value.as_text() == Some(kind))
+        || lists(&KNOWN_DISK_TYPES, kind)
+        || lookups::find(proposal.context, lookup::DISK_TYPES, kind).is_some()
 }
 
 pub fn disk_comes_in_blocks(proposal: &Proposal) -> bool {

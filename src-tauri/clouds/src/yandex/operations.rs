@@ -21,10 +21,13 @@ impl Operation {
         }
     }
 
-    /// Tells an update from the cloud's own work, such as an automatic upgrade.
-    pub fn could_be_update(&self) -> bool {
-        self.metadata["@type"]
-            .as_str()
-            .is_none_or(|kind| kind.ends_with(".UpdateNodeGroupMetadata"))
+    /// Tells an "Update" or a "Delete" from the cloud's own work, such as an automatic upgrade.
+    pub fn could_be(&self, verb: &str) -> bool {
+        let kind = self.metadata["@type"].as_str();
+        kind.is_none_or(|kind| kind.ends_with(&format!(".{verb}NodeGroupMetadata")))
+    }
+
+    pub fn group_id(&self) -> Option<&str> {
+        self.metadata["nodeGroupId"].as_str().filter(|id| !id.is_empty())
     }
 }

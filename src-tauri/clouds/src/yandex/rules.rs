@@ -1,10 +1,22 @@
 //! The pure half of Yandex Cloud.
 
-use super::{Yandex, fields::*, limits, platforms::PLATFORMS, requests, shape};
+use super::{
+    Yandex, creating,
+    fields::*,
+    limits, naming,
+    network::{self, is_on, rows},
+    network_rules, placement,
+    platforms::PLATFORMS,
+    requests, shape, versions,
+};
 use crate::planning;
 use nodeyard_model::{
-    Act, Advice, Choice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Request,
-    Rules, Scale, State, Value, edit::diff_field, field::id, words,
+    Act, Action, Advice, Choice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal,
+    Reach, Request, Resource, Rules, Scale, State, Value, Values,
+    check::{Check, Verdict},
+    edit::diff_field,
+    field::id,
+    words,
 };
 
 impl Rules for Yandex {
@@ -17,47 +29,116 @@ impl Rules for Yandex {
     }
 
     fn advise(&self, field: &Field, proposal: &Proposal) -> Advice {
-        let part = shape::FIELDS.iter().position(|id| *id == field.id);
-        let mut advice = part.map(|part| shape::advise(part, proposal)).unwrap_or_default();
-        advice.errors.extend(limits::errors(field.id, proposal));
-        if field.effect.as_ref().is_some_and(|effect| effect.kind == EffectKind::Restarts) {
-            advice.effect = may_replace(proposal);
+        if proposal.context.resource.reference.kind() != Kind::Group {
+            return Advice::default();
         }
-        let mut hint = |text: &str| advice.hint = Some(text.into());
-        match field.id {
-            PLATFORM => {
-                advice.options =
-                    choices(field, proposal, PLATFORMS.iter().map(|it| (it.id, it.hardware)))
-            }
-            DISK_TYPE => {
-                advice.options = choices(field, proposal, limits::KNOWN_DISK_TYPES.into_iter())
-            }
-            DISK_SIZE if limits::disk_comes_in_blocks(proposal) => hint("In steps of 93 GiB."),
-            DISK_SIZE if proposal.after(DISK_SIZE).and_then(Value::as_number) < Some(64.0) => {
-                hint("Yandex Cloud may refuse less than 64 GiB.");
-            }
-            id::AUTO_UPGRADE if limits::is_rapid(proposal) => {
-                hint("Always on in the RAPID channel.")
-            }
-            INITIAL_SIZE => {
-                advice.hidden = !matches!(proposal.scales(), Some((Scale::Auto { .. }, _)))
-            }
-            REVISION => advice.hidden = proposal.before(REVISION).is_none(),
-            _ => {}
+        let mut advice = match (field.id, shape::FIELDS.iter().position(|id| *id == field.id)) {
+            (_, Some(part)) => shape::advise(part, proposal),
+            (id::VERSION, _) => versions::advise(proposal),
+            (id::ZONES, _) => network_rules::zones(proposal),
+            (INTERFACES, _) => network_rules::interfaces(proposal),
+            (DNS_RECORDS, _) => network_rules::records(proposal),
+            (NAME_PATTERN, _) => naming::advise(proposal),
+            _ => Advice {
+                options: options(field.id, proposal),
+                hint: hint(field.id, proposal).map(Into::into),
+                hidden: is_hidden(field.id, proposal),
+                ..Advice::default()
+            },
+        };
+        advice.errors.extend(limits::errors(field.id, proposal));
+        let effect = advice.effect.as_ref().or(field.effect.as_ref());
+        if effect.is_some_and(|effect| effect.kind == EffectKind::Restarts) {
+            advice.effect = may_replace(proposal).or(advice.effect);
         }
         advice
     }
 
+    /// Enough for the form to catch a taken name. Review looks at the whole folder.
+    fn reach(&self, _: Kind) -> Reach {
+        Reach::Cluster
+    }
+
+    fn is_namesake(&self, creation: &Proposal, other: &Resource) -> bool {
+        creation.name().is_some() && creation.name() == other.name.as_deref()
+    }
+
+    fn defaults(&self, context: &Context) -> Values {
+        creating::defaults(context)
+    }
+
+    fn adapt(
+        &self,
+        context: &Context,
+        source: Option<&Resource>,
+        values: &mut Values,
+    ) -> Vec<String> {
+        creating::adapt(context, source, values)
+    }
+
     fn implied(&self, proposal: &Proposal) -> Vec<Edit> {
-        [shape::implied(proposal), initial_size_within_bounds(proposal)].concat()
+        [shape::implied, initial_size_within_bounds, network_rules::implied]
+            .iter()
+            .flat_map(|implied| implied(proposal))
+            .collect()
+    }
+
+    fn derive(&self, proposal: &Proposal, outcome: &mut Values) {
+        if proposal.touches(INTERFACES) || proposal.touches(DNS_RECORDS) {
+            outcome.extend(network::summary(rows(proposal.after(INTERFACES))));
+            outcome.remove(ADDRESS_SPEC);
+        }
+        if proposal.touches(id::VERSION) {
+            outcome.retain(|id, _| ![REVISION, VERSION_DEPRECATED, NODE_VERSION].contains(&&**id));
+        }
+    }
+
+    fn size_after(&self, proposal: &Proposal) -> Option<u32> {
+        let size = proposal.after(INITIAL_SIZE).filter(|_| proposal.creates())?;
+        size.as_number().map(|size| size as u32)
+    }
+
+    fn checks(&self, proposal: &Proposal) -> Vec<Check> {
+        let has_nodes = proposal.context.node_count() != Some(0);
+        let warning = |applies: bool, title, detail| {
+            (applies && has_nodes).then(|| Check::new(Verdict::Warning, title, detail))
+        };
+        let undrained = warning(
+            proposal.act == Act::Delete,
+            "Nodes are not drained",
+            "Yandex Cloud deletes the nodes without draining them. To let pods move first, scale the group to 0, then delete it.",
+        );
+        let retainted = warning(
+            proposal.act == Act::Update && proposal.touches(id::TAINTS),
+            "A safer way to change taints",
+            "Clone the group with the new taints, scale this one to 0, then delete it.",
+        );
+        [undrained, retainted, placement::spread_check(proposal)].into_iter().flatten().collect()
+    }
+
+    fn actions(&self, context: &Context) -> Vec<Action> {
+        versions::actions(context)
+    }
+
+    fn action_shows(&self, _: &str, _: &[String], context: &Context) -> Option<bool> {
+        Some(context.resource.value(REVISION).is_none())
+    }
+
+    fn shows(&self, edit: &Edit, resource: &Resource) -> Option<bool> {
+        if edit.field == DNS_RECORDS {
+            return Some(network::as_read(edit.to.as_ref()) == rows(resource.value(DNS_RECORDS)));
+        }
+        (!resource.unknown.contains(&edit.field)).then(|| edit.holds_in(&resource.values))
     }
 
     fn request(&self, proposal: &Proposal) -> Request {
-        requests::update(proposal)
+        requests::request(proposal)
     }
 
+    /// Yandex has no failed status, so a deletion needs nothing that an update does not.
     fn gate(&self, context: &Context, _: &Act) -> Gate {
         planning::gate(context, |resource, noun| match resource.state {
+            _ if resource.reference.is_unborn() => Gate::Open,
             State::Ready | State::Degraded => Gate::Open,
             _ if resource.status == "DELETING" => {
                 Gate::Closed(format!("The {noun} is being deleted."))
@@ -83,29 +164,60 @@ fn may_replace(proposal: &Proposal) -> Option<Effect> {
 }
 
 /// The known options, and the group's own value if that is not among them.
-fn choices<'a>(
-    field: &Field,
-    proposal: &Proposal,
-    known: impl Iterator<Item = (&'a str, &'a str)>,
-) -> Vec<Choice> {
-    let mut choices: Vec<_> =
-        known.map(|(id, hint)| Choice::new(Value::text(id), Some(hint.into()))).collect();
-    let own = proposal.before(field.id).filter(|own| choices.iter().all(|it| it.value != **own));
+fn options(field: &str, proposal: &Proposal) -> Vec<Choice> {
+    let known = match field {
+        PLATFORM => PLATFORMS.iter().map(|it| (it.id, it.hardware)).collect(),
+        DISK_TYPE => limits::KNOWN_DISK_TYPES.to_vec(),
+        ACCELERATION => limits::ACCELERATIONS.to_vec(),
+        GPU_ENVIRONMENT => limits::GPU_ENVIRONMENTS.to_vec(),
+        RUNTIME => vec![(CONTAINERD, "containerd")],
+        _ => return vec![],
+    };
+    let choice = |(id, hint): (&str, &str)| Choice::new(Value::text(id), Some(hint.into()));
+    let mut choices: Vec<_> = known.into_iter().map(choice).collect();
+    let own = proposal.before(field).filter(|own| choices.iter().all(|it| it.value != **own));
     choices.extend(own.map(|own| Choice::new(own.clone(), None)));
     choices
 }
 
+fn hint(field: &str, proposal: &Proposal) -> Option<&'static str> {
+    Some(match field {
+        DISK_SIZE if limits::disk_comes_in_blocks(proposal) => "In steps of 93 GiB.",
+        DISK_SIZE if proposal.after(DISK_SIZE)?.as_number()? < 64.0 => {
+            "Yandex Cloud may refuse less than 64 GiB."
+        }
+        id::AUTO_UPGRADE if limits::is_rapid(proposal.context) => "Always on in the RAPID channel.",
+        id::WINDOW if !is_on(proposal.after(id::AUTO_UPGRADE)) => {
+            "It has no effect while auto-upgrade is off."
+        }
+        _ => return None,
+    })
+}
+
+fn is_hidden(field: &str, proposal: &Proposal) -> bool {
+    let unset = proposal.before(field).or(proposal.after(field)).is_none();
+    match field {
+        INITIAL_SIZE => {
+            let scale = proposal.scales().map(|(before, _)| before).or(proposal.scale());
+            !matches!(scale, Some(Scale::Auto { .. }))
+        }
+        GPU_CLUSTER | GPU_ENVIRONMENT => {
+            unset && proposal.after(id::GPUS).and_then(Value::as_number).unwrap_or(0.0) == 0.0
+        }
+        REVISION | VERSION_DEPRECATED | NODE_VERSION | ADDRESS_SPEC => unset,
+        _ => false,
+    }
+}
+
 fn initial_size_within_bounds(proposal: &Proposal) -> Vec<Edit> {
     let before = proposal.before(INITIAL_SIZE);
-    match (proposal.scales(), before) {
-        (Some((_, Scale::Auto { min, max })), Some(Value::Number(size)))
-            if min <= max && proposal.touches(id::SCALE) && !proposal.touches(INITIAL_SIZE) =>
+    let size = before.and_then(Value::as_number).or(proposal.creates().then_some(0.0));
+    match (proposal.scale(), size) {
+        (Some(Scale::Auto { min, max }), Some(size))
+            if min <= max && proposal.touches(id::SCALE) =>
         {
-            diff_field(
-                INITIAL_SIZE,
-                before,
-                Some(&Value::Number(size.clamp(min.into(), max.into()))),
-            )
+            let size = Value::Number(size.clamp(min.into(), max.into()));
+            diff_field(INITIAL_SIZE, before, Some(&size))
         }
         _ => vec![],
     }

@@ -31,11 +31,11 @@ pub fn advise(part: usize, proposal: &Proposal) -> Advice {
     if options.is_empty() {
         return advice;
     }
-    let none = Some(&Value::Number(0.0));
+    let none = |value: Option<&Value>| value.is_none_or(|it| *it == Value::Number(0.0));
     advice.hidden = part == GPUS
         && options == [0.0]
-        && proposal.before(field) == none
-        && proposal.after(field) == none;
+        && none(proposal.before(field))
+        && none(proposal.after(field));
 
     let choices = describe(&options);
     let vcpu = wanted[VCPU].unwrap_or_default();
@@ -90,7 +90,9 @@ fn platform(proposal: &Proposal) -> Option<&'static Platform> {
 }
 
 fn wanted(proposal: &Proposal) -> [Option<f64>; 4] {
-    FIELDS.map(|field| proposal.after(field)?.as_number())
+    let mut wanted = FIELDS.map(|field| proposal.after(field)?.as_number());
+    wanted[GPUS].get_or_insert(0.0);
+    wanted
 }
 
 /// What is wrong on any platform.

@@ -1,6 +1,9 @@
 use super::{Yandex, values};
 use crate::testing::{self, body, faulty_fields, propose, reference, with};
-use nodeyard_model::{Act, Advice, Context, EffectKind, Gate, Kind, Rules, State, Value, field};
+use nodeyard_model::{
+    Act, Advice, Aged, Choice, Context, EffectKind, Gate, Kind, Proposal, Resource, Rules, State,
+    Time, Value, check::Verdict, field, secret, seed,
+};
 use serde_json::{Value as Json, json};
 
 const GIB: u64 = 1 << 30;
@@ -13,9 +16,17 @@ fn group() -> Json {
             "resourcesSpec": {"cores": "8", "memory": (32 * GIB).to_string(), "coreFraction": 100, "novel": 1},
             "bootDiskSpec": {"diskTypeId": "network-ssd", "diskSize": (96 * GIB).to_string()},
             "networkSettings": {},
+            "networkInterfaceSpecs": [{
+                "subnetIds": ["sa"], "novel": 1,
+                "primaryV4AddressSpec": {"novel": 2, "dnsRecordSpecs": [
+                    {"fqdn": "one.", "novel": 3}, {"fqdn": "two.", "ttl": "60", "novel": 4},
+                ]},
+            }],
             "metadata": {"ssh-keys": "hunter2"},
         },
         "scalePolicy": {"autoScale": {"maxSize": "9", "initialSize": "2"}},
+        "allocationPolicy": {"locations": [{"zoneId": "a", "subnetId": "sa"}]},
+        "versionInfo": {"currentVersion": "1.31"},
         "deployPolicy": {"maxUnavailable": "1"},
         "maintenancePolicy": {"autoUpgrade": true, "maintenanceWindow": {"weeklyMaintenanceWindow": {
             "daysOfWeek": [{"days": ["SUNDAY", "MONDAY"], "startTime": {}, "duration": "5400s"}],
@@ -27,11 +38,31 @@ fn group() -> Json {
 
 fn context(group_changes: Json, cluster_changes: Json) -> Context {
     let read = |kind, id, raw| values::read(reference(kind, id), raw).unwrap().resource;
-    let cluster = with(json!({"id": "c1", "status": "RUNNING"}), cluster_changes);
-    testing::context(
+    let cluster = with(
+        json!({"id": "c1", "status": "RUNNING", "master": {"version": "1.33"}}),
+        cluster_changes,
+    );
+    let mut context = testing::context(
         read(Kind::Group, "g1", with(group(), group_changes)),
         read(Kind::Cluster, "c1", cluster),
-    )
+    );
+    list_subnets(&mut context, &[("sa", "a"), ("sb", "b"), ("sd1", "d"), ("sd2", "d")]);
+    context
+}
+
+fn list_subnets(context: &mut Context, subnets: &[(&str, &str)]) {
+    let subnet = |(id, zone): &(&str, &str)| Choice {
+        facts: [("zone".into(), Value::text(*zone))].into(),
+        ..Choice::new(Value::text(*id), None)
+    };
+    let value = subnets.iter().map(subnet).collect();
+    context.lookups.insert("subnets".into(), Aged { value, at: Time::UNIX_EPOCH });
+}
+
+fn unborn_in(cluster: &str) -> Context {
+    let cluster = reference(Kind::Cluster, cluster);
+    let unborn = cluster.scope().unborn(Kind::Group, "new", Some(&cluster));
+    Context { resource: Resource::unborn(unborn), ..usual() }
 }
 
 fn usual() -> Context {
@@ -54,10 +85,8 @@ fn omitted_defaults_are_read_and_sensitive_values_are_cut_out() {
     assert_eq!(shown("scale"), "Autoscale 0–9");
     assert_eq!(shown("window"), "Mon 00:00–01:30, Sun 00:00–01:30 UTC");
     assert_eq!(shown("taints"), "odd:7, old:NoSchedule");
-    assert_eq!(
-        [shown("ram"), shown("auto_repair"), shown("metadata")],
-        ["32", "Off", "ssh-keys=[hidden:metadata/ssh-keys]"]
-    );
+    assert_eq!([shown("ram"), shown("auto_repair"), shown("metadata")], ["32", "Off", "None"]);
+    assert_eq!(shown("ssh_keys"), secret::in_cloud("ssh_keys", ""));
     assert_eq!(group.raw["variables"], json!([{"key": "token", "value": "[hidden]"}]));
     assert!(!format!("{group:?}").contains("hunter2"));
     assert!(group.values.keys().all(|id| field::find(Yandex.fields(Kind::Group), id).is_some()));
@@ -139,6 +168,25 @@ fn each_limit_blames_its_own_field() {
         (("initial_size", "10"), "initial_size"),
         (("group_labels", "Env=prod"), "group_labels"),
         (("auto_upgrade", "off"), "auto_upgrade"),
+        (("version", "1.30"), "version"),
+        (("version", "1.33"), "version"),
+        (("version", "1.32.1"), "version"),
+        (("zones", "a,b"), "zones"),
+        (("zones", "d"), "interfaces"),
+        (("interfaces", "subnets=sb,ipv4"), "interfaces"),
+        (("interfaces", "subnets=sa+typed,ipv4"), "interfaces"),
+        (("dns_records", "fqdn=a.,ttl=86401"), "dns_records"),
+        (("dns_records", "fqdn=a.,interface=2"), "dns_records"),
+        (("name_pattern", "web-{instance.index_in_zone}"), "name_pattern"),
+        (("window", "daily 03:00+30m"), "window"),
+        (("window", "mon 01:00+2h; mon 09:00+2h"), "window"),
+        (("reserved_pool", "pool"), "reserved_pool"),
+        (("runtime", "DOCKER"), "runtime"),
+        (("pod_mtu", "1500"), "pod_mtu"),
+        (("metadata", "user-data=x"), "metadata"),
+        (("metadata", "enable-oslogin=x"), "metadata"),
+        (("metadata", "ssh-keys=x"), "metadata"),
+        (("variables", "a/b=x"), "variables"),
     ] {
         assert_eq!(
             faulty_fields(&Yandex, &propose(&Yandex, &context, &[typed])),
@@ -182,5 +230,140 @@ fn the_gate_waits_only_for_what_ends_by_itself() {
     for (group, cluster) in [("DELETING", "RUNNING"), ("NEW", "RUNNING"), ("STOPPING", "STOPPED")] {
         assert!(matches!(gate(group, cluster), Gate::Closed(_)));
     }
-    assert!(matches!(Yandex.gate(&Context { cluster: None, ..usual() }, &Act::Update), Gate::Closed(_)));
+    assert!(matches!(
+        Yandex.gate(&Context { cluster: None, ..usual() }, &Act::Update),
+        Gate::Closed(_)
+    ));
+}
+
+#[test]
+fn an_edited_interface_or_record_keeps_its_unknown_members() {
+    let typed = [
+        ("interfaces", "subnets=sa,security_groups=g,ipv4,public_ip"),
+        ("dns_records", "fqdn=two.,ttl=5"),
+    ];
+    let interface = json!({
+        "subnetIds": ["sa"], "securityGroupIds": ["g"], "novel": 1,
+        "primaryV4AddressSpec": {
+            "novel": 2, "oneToOneNatSpec": {"ipVersion": "IPV4"},
+            "dnsRecordSpecs": [{"fqdn": "two.", "ttl": "5", "novel": 4}],
+        },
+    });
+    assert_eq!(
+        sent(&usual(), &typed),
+        json!({
+            "updateMask": "nodeTemplate.networkInterfaceSpecs",
+            "nodeTemplate": {"networkInterfaceSpecs": [interface]},
+        })
+    );
+}
+
+#[test]
+fn a_new_zone_brings_its_only_subnet_and_clears_the_stale_one() {
+    let body = sent(&usual(), &[("zones", "b")]);
+    assert_eq!(body["updateMask"], "allocationPolicy.locations,nodeTemplate.networkInterfaceSpecs");
+    assert_eq!(body["allocationPolicy"]["locations"], json!([{"zoneId": "b"}]));
+    assert_eq!(body["nodeTemplate"]["networkInterfaceSpecs"][0]["subnetIds"], json!(["sb"]));
+}
+
+#[test]
+fn an_address_cannot_be_taken_from_under_its_records() {
+    let errors = advice(&usual(), &[("interfaces", "subnets=sa,ipv6")], "dns_records").errors;
+    assert_eq!(errors, [1, 2].map(|it| format!("Record {it} needs an interface 1 with IPv4.")));
+}
+
+#[test]
+fn an_interfaces_effect_depends_on_what_changes_in_it() {
+    for (typed, expected) in [
+        ("subnets=sa,ipv4,security_groups=g", EffectKind::Live),
+        ("subnets=sa,ipv4,public_ip", EffectKind::Restarts),
+        ("subnets=sa,ipv4; subnets=other,ipv4", EffectKind::Recreates),
+    ] {
+        let advice = advice(&usual(), &[("interfaces", typed)], "interfaces");
+        assert_eq!((advice.effect.unwrap().kind, advice.errors), (expected, vec![]));
+    }
+}
+
+#[test]
+fn a_group_with_only_the_deprecated_address_reads_as_one_interface() {
+    let template = json!({"v4AddressSpec": {"oneToOneNatSpec": {"ipVersion": "IPV4"}}});
+    let group = context(json!({"nodeTemplate": template}), json!({})).resource;
+    let shown = |id| group.value(id).unwrap().to_string();
+    assert_eq!(shown("interfaces"), "ipv4: On, public_ip: On, subnets: sa");
+    assert_eq!(shown("address_spec"), "Public IP");
+}
+
+#[test]
+fn kept_sensitive_values_travel_as_slots_beside_the_edited_one() {
+    let body = sent(&usual(), &[("metadata", "new=kept"), ("variables", "new=kept")]);
+    let (new, own) = (secret::slot("kept"), |id, key| secret::slot(&secret::in_cloud(id, key)));
+    assert_eq!(
+        body["nodeTemplate"]["metadata"],
+        json!({"new": new, "ssh-keys": own("ssh_keys", "")})
+    );
+    assert_eq!(
+        body["variables"],
+        json!([{"key": "token", "value": own("variables", "token")}, {"key": "new", "value": new}])
+    );
+}
+
+#[test]
+fn versions_are_offered_within_the_skew() {
+    let offered = |mut context: Context| {
+        let listed = ["1.9", "1.30", "1.31", "1.32", "1.33", "1.34"];
+        let value = listed.map(|it| Choice::new(Value::text(it), None)).into();
+        context.lookups.insert("versions".into(), Aged { value, at: Time::UNIX_EPOCH });
+        Vec::from_iter(
+            advice(&context, &[], "version").options.iter().map(|it| it.value.to_string()),
+        )
+    };
+    assert_eq!(offered(usual()), ["1.32", "1.31"]);
+    assert_eq!(offered(unborn_in("c1")), ["1.33", "1.32", "1.31"]);
+}
+
+#[test]
+fn the_name_pattern_is_previewed() {
+    let typed = [("name_pattern", "web-{instance.zone_id}-{instance.index_in_zone}")];
+    let advice = advice(&usual(), &typed, "name_pattern");
+    assert_eq!(advice.hint.unwrap(), "A node's name will look like web-a-1.");
+    assert_eq!(advice.errors, [""; 0]);
+}
+
+#[test]
+fn a_deletion_warns_that_nodes_are_not_drained() {
+    let warnings = |context: &Context| {
+        let deletion = Proposal { act: Act::Delete, ..propose(&Yandex, context, &[]) };
+        let checks = Yandex.checks(&deletion).into_iter();
+        checks.filter(|it| it.verdict == Verdict::Warning && it.detail.contains("draining")).count()
+    };
+    let empty = Context { nodes: Some(Aged { value: vec![], at: Time::UNIX_EPOCH }), ..usual() };
+    assert_eq!((warnings(&usual()), warnings(&empty)), (1, 0));
+}
+
+#[test]
+fn a_name_is_taken_anywhere_in_the_folder() {
+    let context = Context { neighbours: vec![usual().resource], ..unborn_in("c2") };
+    assert_eq!(advice(&context, &[("name", "web")], "name").errors, ["The name \"web\" is taken."]);
+}
+
+#[test]
+fn a_clone_in_another_cluster_fits_its_network_and_names_what_it_drops() {
+    let original = context(json!({"name": "w".repeat(63), "nodeTaints": []}), json!({}));
+    let source = seed::Source {
+        provider: "provider",
+        fields: Yandex.fields(Kind::Group),
+        values: seed::inputs(&Yandex, &propose(&Yandex, &original, &[])),
+        resource: Some(&original.resource),
+    };
+    let mut there = unborn_in("c2");
+    list_subnets(&mut there, &[("theirs", "a")]);
+    let draft = seed::draft(&Yandex, &there, Some(source));
+    let clone = Proposal::complete(&Yandex, &there, &draft.edits);
+    assert_eq!(faulty_fields(&Yandex, &clone), [""; 0]);
+    assert_eq!(clone.name(), Some(&*format!("{}-copy", "w".repeat(58))));
+    assert_eq!(clone.outcome(&Yandex)["subnets"].to_string(), "theirs");
+    let notes = draft.notes.concat();
+    for named in ["subnet sa", "resourcesSpec.novel", "dnsRecordSpecs.novel"] {
+        assert!(notes.contains(named), "{notes}");
+    }
 }

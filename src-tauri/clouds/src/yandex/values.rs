@@ -2,18 +2,17 @@
 
 use super::{
     fields::*,
+    maintenance::window,
+    network, sensitive,
     wire::{self, gib},
 };
 use crate::{
     Reading, Result,
     reading::{self, flag, text},
-    wire::{HIDDEN, Int, decode},
+    wire::{Int, Word},
 };
-use chrono::Weekday;
 use nodeyard_model::{
-    Kind, Ref, Resource, Rollout, Scale, State, Taint, Value, Values, Window,
-    field::id,
-    window::{DaySlot, Slot},
+    Kind, Ref, Resource, Rollout, Scale, State, Taint, Value, Values, Window, field::id,
 };
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
@@ -25,27 +24,27 @@ const TAINT_EFFECTS: [(&str, &str); 3] = [
     ("NO_EXECUTE", "NoExecute"),
 ];
 
-const DEFAULT_ROLLOUT: Rollout = Rollout { extra: 3, unavailable: 0 };
+pub const DEFAULT_ROLLOUT: Rollout = Rollout { extra: 3, unavailable: 0 };
 
 pub fn read(reference: Ref, raw: Json) -> Result<Reading> {
-    let resource = match reference.kind() {
-        Kind::Cluster => cluster(reference, raw)?,
-        _ => group(reference, raw)?,
-    };
-    Ok(resource.into())
+    match reference.kind() {
+        Kind::Cluster => cluster(reference, raw).map(Into::into),
+        _ => group(reference, raw),
+    }
 }
 
-fn group(reference: Ref, mut raw: Json) -> Result<Resource> {
+fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     let group: wire::Group = reading::decode(Kind::Group, &raw)?;
-    hide(&mut raw);
-    let mut values = group_values(&group);
+    let (mut values, secrets) = sensitive::cut_out(&group, &mut raw);
+    values.extend(group_values(&group));
     values.extend(template_values(&group.node_template));
+    values.extend(network::read(&group.node_template, &raw));
     let mut resource = resource(reference, &group.status.0, &group.version_info, values, raw);
     let scope = resource.reference.scope();
     resource.cluster = Some(&group.cluster_id)
         .filter(|id| !id.is_empty())
         .map(|id| scope.resource(Kind::Cluster, id));
-    Ok(resource)
+    Ok(Reading { resource, nodes: None, secrets })
 }
 
 fn cluster(reference: Ref, raw: Json) -> Result<Resource> {
@@ -107,18 +106,19 @@ fn group_values(group: &wire::Group) -> Values {
     let version = &group.version_info;
     let revision = text(&version.new_revision_summary).unwrap_or(Value::text("Available"));
     let locations = &group.allocation_policy.locations;
-    let interfaces = &group.node_template.network_interface_specs;
-    let subnets = interfaces.iter().flat_map(|it| &it.subnet_ids);
+    let current = text(&version.current_version).or(text(&group.node_version));
     reading::values([
         (id::NAME, text(&group.name)),
         (DESCRIPTION, text(&group.description)),
-        (id::VERSION, text(&version.current_version).or(text(&group.node_version))),
+        (NODE_VERSION, text(&group.node_version).filter(|it| Some(it) != current.as_ref())),
+        (id::VERSION, current),
+        (VERSION_DEPRECATED, flag(true).filter(|_| version.version_deprecated)),
+        (INSTANCE_GROUP, text(&group.instance_group_id)),
         (REVISION, version.new_revision_available.then_some(revision)),
         (CREATED, reading::time(&group.created_at)),
         (id::SCALE, scale.map(Value::Scale)),
         (INITIAL_SIZE, auto_scale.as_ref().and_then(|auto| number(auto.initial_size))),
         (id::ZONES, set(locations.iter().map(|it| &it.zone_id))),
-        (SUBNETS, set(subnets.chain(locations.iter().map(|it| &it.subnet_id)))),
         (id::ROLLOUT, Some(Value::Rollout(rollout))),
         (id::WINDOW, window.map(Value::Window)),
         (id::AUTO_UPGRADE, flag(policy.is_none_or(|it| it.auto_upgrade))),
@@ -128,18 +128,6 @@ fn group_values(group: &wire::Group) -> Values {
         (GROUP_LABELS, Some(Value::Map(group.labels.clone()))),
         (SYSCTLS, Some(Value::List(group.allowed_unsafe_sysctls.clone()))),
         (WORKLOAD_IDENTITY, flag(group.workload_identity_federation.enabled)),
-        (
-            VARIABLES,
-            Some(Value::Map(
-                group
-                    .variables
-                    .iter()
-                    .map(|it| {
-                        (it.key.clone(), nodeyard_model::secret::in_cloud(VARIABLES, &it.key))
-                    })
-                    .collect(),
-            )),
-        ),
     ])
 }
 
@@ -147,9 +135,8 @@ fn template_values(template: &wire::Template) -> Values {
     let (resources, disk) = (&template.resources_spec, &template.boot_disk_spec);
     let given = |it: Int| (it.0 > 0).then_some(it);
     let size = |bytes| given(bytes).map(|bytes| Value::Number(gib(bytes)));
-    let interfaces = &template.network_interface_specs;
-    let mut addresses =
-        interfaces.iter().map(|it| &it.primary_v4_address_spec).chain([&template.v4_address_spec]);
+    let word = |word: &Word| text(&word.0).filter(|_| !word.0.ends_with("_UNSPECIFIED"));
+    let gpu = &template.gpu_settings;
     reading::values([
         (PLATFORM, text(&template.platform_id)),
         (id::VCPU, given(resources.cores).and_then(number)),
@@ -159,37 +146,16 @@ fn template_values(template: &wire::Template) -> Values {
         (DISK_SIZE, size(disk.disk_size)),
         (DISK_TYPE, text(&disk.disk_type_id)),
         (PREEMPTIBLE, flag(template.scheduling_policy.preemptible)),
-        (
-            RUNTIME,
-            text(&template.container_runtime_settings.r#type.0)
-                .filter(|it| *it != Value::text("TYPE_UNSPECIFIED")),
-        ),
+        (RUNTIME, word(&template.container_runtime_settings.r#type)),
         (NAME_PATTERN, text(&template.name)),
-        (SECURITY_GROUPS, set(interfaces.iter().flat_map(|it| &it.security_group_ids))),
-        (PUBLIC_IP, flag(addresses.any(|it| it.one_to_one_nat_spec.is_some()))),
+        (ACCELERATION, word(&template.network_settings.r#type).or(text(STANDARD_NETWORK))),
+        (POD_MTU, given(template.container_network_settings.pod_mtu).and_then(number)),
+        (GPU_CLUSTER, text(&gpu.gpu_cluster_id)),
+        (GPU_ENVIRONMENT, word(&gpu.gpu_environment)),
         (PLACEMENT_GROUP, text(&template.placement_policy.placement_group_id)),
+        (RESERVED_POOL, text(&template.reserved_instance_pool_id)),
         (VM_LABELS, Some(Value::Map(template.labels.clone()))),
-        (
-            METADATA,
-            Some(Value::Map(
-                template
-                    .metadata
-                    .keys()
-                    .map(|it| (it.clone(), nodeyard_model::secret::in_cloud(METADATA, it)))
-                    .collect(),
-            )),
-        ),
     ])
-}
-
-fn hide(raw: &mut Json) {
-    if let Some(Json::Object(metadata)) = raw.pointer_mut("/nodeTemplate/metadata") {
-        metadata.values_mut().for_each(|value| *value = HIDDEN.into());
-    }
-    if let Some(Json::Array(variables)) = raw.get_mut("variables") {
-        let values = variables.iter_mut().filter_map(|variable| variable.get_mut("value"));
-        values.for_each(|value| *value = HIDDEN.into());
-    }
 }
 
 fn number(number: Int) -> Option<Value> {
@@ -210,32 +176,4 @@ pub fn taint(taint: &wire::Taint) -> Taint {
 
 pub fn spell_effect(effect: &str) -> &str {
     TAINT_EFFECTS.into_iter().find(|(_, ours)| *ours == effect).map_or(effect, |(theirs, _)| theirs)
-}
-
-/// None for a kind of window that Nodeyard does not know.
-fn window(window: &Json) -> Option<Window> {
-    let member = |name| window.get(name).filter(|it| !it.is_null());
-    if let Some(daily) = member("dailyMaintenanceWindow") {
-        return Some(Window::Daily { slot: slot(&decode(daily).ok()?)? });
-    }
-    if let Some(weekly) = member("weeklyMaintenanceWindow") {
-        let mut days = vec![];
-        for period in decode::<Vec<wire::Period>>(&weekly["daysOfWeek"]).ok()? {
-            for day in &period.days {
-                let day = day.0.parse::<Weekday>().ok()?.num_days_from_monday() as u8;
-                days.push(DaySlot { day, slot: slot(&period)? });
-            }
-        }
-        days.sort();
-        return Some(Window::Weekly { days });
-    }
-    let unset = window.as_object().is_none_or(|members| members.values().all(Json::is_null));
-    (unset || member("anytime").is_some()).then_some(Window::AnyTime)
-}
-
-fn slot(period: &wire::Period) -> Option<Slot> {
-    let wire::TimeOfDay { hours, minutes, seconds } = &period.start_time;
-    let start = chrono::NaiveTime::from_hms_opt(hours.count(), minutes.count(), seconds.count())?;
-    let length: f64 = period.duration.strip_suffix('s')?.parse().ok()?;
-    Some(Slot { start: chrono::Timelike::num_seconds_from_midnight(&start), length: length as u32 })
 }

@@ -41,6 +41,7 @@ messages! {
         allocation_policy: AllocationPolicy,
         deploy_policy: Option<DeployPolicy>,
         maintenance_policy: Option<MaintenancePolicy>,
+        instance_group_id: String,
         node_version: String,
         version_info: VersionInfo,
         allowed_unsafe_sysctls: Vec<String>,
@@ -57,7 +58,11 @@ messages! {
         scheduling_policy: SchedulingPolicy,
         network_interface_specs: Vec<Interface>,
         v4_address_spec: AddressSpec,
-        container_runtime_settings: Runtime,
+        network_settings: Typed,
+        container_runtime_settings: Typed,
+        container_network_settings: PodNetwork,
+        gpu_settings: GpuSettings,
+        reserved_instance_pool_id: String,
         placement_policy: PlacementPolicy,
     }
     Resources { memory: Int, cores: Int, core_fraction: Int, gpus: Int }
@@ -66,10 +71,14 @@ messages! {
     Interface {
         subnet_ids: Vec<String>,
         security_group_ids: Vec<String>,
-        primary_v4_address_spec: AddressSpec,
+        primary_v4_address_spec: Option<AddressSpec>,
+        primary_v6_address_spec: Option<AddressSpec>,
     }
-    AddressSpec { one_to_one_nat_spec: Option<Json> }
-    Runtime { r#type: Word }
+    AddressSpec { one_to_one_nat_spec: Option<Json>, dns_record_specs: Vec<Record> }
+    Record { fqdn: String, dns_zone_id: String, ttl: Int, ptr: bool }
+    Typed { r#type: Word }
+    PodNetwork { pod_mtu: Int }
+    GpuSettings { gpu_cluster_id: String, gpu_environment: Word }
     PlacementPolicy { placement_group_id: String }
     Taint { key: String, value: String, effect: Word }
     ScalePolicy { fixed_scale: Option<FixedScale>, auto_scale: Option<AutoScale> }
@@ -102,5 +111,20 @@ messages! {
     Operation { id: String, done: bool, error: Option<Status>, metadata: Json }
     Status { code: Int, message: String }
 
-    Named { id: String, name: String, description: String, status: Word }
+    Named { id: String, name: String, status: Word }
+    Listed {
+        id: String,
+        name: String,
+        description: String,
+        status: Word,
+        zone_id: String,
+        zone: String,
+        v4_cidr_blocks: Vec<String>,
+        platform_id: String,
+        resources_spec: Resources,
+        spread_placement_strategy: Option<Json>,
+    }
+    Channel { release_channel: Word, versions: Vec<String> }
+    Endpoints { endpoints: Vec<Endpoint> }
+    Endpoint { id: String, address: String }
 }
