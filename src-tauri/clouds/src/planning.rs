@@ -1,8 +1,12 @@
 //! What the providers' pure halves have in common.
 
 use nodeyard_model::{
-    Context, EffectKind, Field, FieldKind, Gate, Kind, Proposal, Resource, Section, Taint,
+    Choice, Context, Edit, EffectKind, Field, FieldKind, Gate, Kind, Proposal, Resource, Scale,
+    Section, Taint, Value, Values,
+    check::{Check, Verdict},
+    edit::diff_field,
     field::id,
+    words,
 };
 use serde_json::{Value as Json, json};
 
@@ -89,4 +93,63 @@ pub fn edited_taints(
         }
     }
     entries.into()
+}
+
+/// For a cloud that resizes by a call of its own, and only with the autoscaler off.
+pub fn settings_then_resize(proposal: &Proposal, live_count: u32) -> Vec<Vec<Edit>> {
+    let Some((before, after @ Scale::Fixed { .. })) = proposal.scales() else {
+        return vec![proposal.edits.clone()];
+    };
+    // Turning the autoscaler off leaves the group at whatever size it has reached.
+    let between = match before {
+        Scale::Auto { .. } => Scale::Fixed { size: live_count },
+        fixed => fixed,
+    };
+    let change =
+        |from, to| diff_field(id::SCALE, Some(&Value::Scale(from)), Some(&Value::Scale(to)));
+    let settings = proposal.edits.iter().filter(|edit| edit.field != id::SCALE).cloned();
+    let first = settings.chain(change(before, between)).collect();
+    [first, change(between, after)].into_iter().filter(|edits: &Vec<_>| !edits.is_empty()).collect()
+}
+
+/// What is wrong with a value that must be a whole number within these limits.
+pub fn whole_number(value: &Value, least: u32, most: Option<u32>) -> Option<String> {
+    let allowed = f64::from(least)..=f64::from(most.unwrap_or(u32::MAX));
+    let number = value.as_number()?;
+    (number.fract() != 0.0 || !allowed.contains(&number)).then(|| match most {
+        Some(most) => format!("Use a whole number from {least} to {most}."),
+        None => format!("Use a whole number, at least {least}."),
+    })
+}
+
+pub fn only_zone(values: &Values) -> Option<&str> {
+    if let [zone] = values.get(id::ZONES)?.as_list()?.as_slice() { Some(zone) } else { None }
+}
+
+/// The zones that the cluster's groups are in, then the other listed ones.
+pub fn zone_options(context: &Context, listed: impl Iterator<Item = Value>) -> Vec<Choice> {
+    let in_use = context.neighbours.iter().filter_map(|it| it.value(id::ZONES)?.as_list());
+    let mut zones: Vec<Choice> = vec![];
+    for zone in in_use.flatten().map(Value::text).chain(listed) {
+        if zones.iter().all(|it| it.value != zone) {
+            zones.push(Choice::new(zone, None));
+        }
+    }
+    zones
+}
+
+/// A note on what the cloud's JSON sets beyond the members that are `read`, which spaces separate.
+pub fn unread_members(raw: &Json, read: &str) -> Option<String> {
+    let unread = raw.as_object()?.iter().filter(|(key, value)| {
+        !value.is_null() && read.split_whitespace().all(|known| known != *key)
+    });
+    let keys: Vec<_> = unread.map(|(key, _)| key.clone()).collect();
+    let keys = Some(words::list(&keys, "and")).filter(|it| !it.is_empty())?;
+    Some(format!("Left out, as Nodeyard does not know the setting: {keys}."))
+}
+
+/// A warning for the deletion of a group that has no other beside it.
+pub fn last_group(context: &Context) -> Option<Check> {
+    let detail = "No other group is known in this cluster, so its pods will have nowhere to run.";
+    context.neighbours.is_empty().then(|| Check::new(Verdict::Warning, "Last group", detail))
 }

@@ -1,6 +1,7 @@
 //! What every provider does in turning replies into resources, listings and progress.
 
 use crate::{Error, ErrorKind, Gap, Listing, Progress, Reading, Result, wire};
+use futures::{StreamExt, stream};
 use nodeyard_model::{Kind, Ref, Resource, State, Value, Values};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -13,6 +14,37 @@ impl Error {
 }
 
 impl Listing {
+    /// The parts of one scope, a few at a time.
+    pub(crate) async fn gather(parts: Vec<impl Future<Output = Listing>>) -> Listing {
+        const AT_A_TIME: usize = 4;
+        let mut whole = Listing::default();
+        for part in stream::iter(parts).buffer_unordered(AT_A_TIME).collect::<Vec<_>>().await {
+            whole.found.extend(part.found);
+            whole.gaps.extend(part.gaps);
+        }
+        whole.found.sort_by(|a, b| a.resource.reference.cmp(&b.resource.reference));
+        whole
+    }
+
+    /// A cluster, and its groups, whose paths start with its own.
+    pub(crate) fn of_cluster(
+        cluster: &Ref,
+        title: &str,
+        reading: Result<Reading>,
+        groups: Result<Vec<(Ref, Result<Reading>)>>,
+    ) -> Listing {
+        let mut listing = Listing::default();
+        listing.add(cluster.clone(), reading);
+        let unlisted = |error: Error| {
+            let error = error.after(format!("The groups of cluster {title} could not be listed."));
+            vec![(crate::keystone::group_in(cluster, ""), Err(error))]
+        };
+        for (under, outcome) in groups.unwrap_or_else(unlisted) {
+            listing.add(under, outcome);
+        }
+        listing
+    }
+
     pub(crate) fn add(&mut self, under: Ref, outcome: Result<Reading>) {
         match outcome {
             Ok(reading) => self.found.push(reading),
@@ -36,7 +68,7 @@ impl Progress {
 
 /// Empty if the item has none, so that a gap at its reference covers all that it could be.
 pub fn id_of(item: &Json) -> &str {
-    item["id"].as_str().unwrap_or_default()
+    item["id"].as_str().or(item["uuid"].as_str()).unwrap_or_default()
 }
 
 /// The typed view of an item, which must have an id.
@@ -109,4 +141,9 @@ pub fn no_lookup(name: &str) -> Error {
 
 pub fn machine(vcpu: f64, ram: f64) -> String {
     format!("{vcpu} vCPU · {ram} GiB")
+}
+
+/// The details of a node that are set.
+pub fn details<const N: usize>(entries: [(&str, Option<Value>); N]) -> Vec<(String, String)> {
+    entries.into_iter().filter_map(|(label, it)| Some((label.into(), it?.to_string()))).collect()
 }

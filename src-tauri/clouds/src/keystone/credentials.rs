@@ -14,7 +14,13 @@ use url::Url;
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Stored {
-    User { auth_url: String, name: String, domain: Domain, password: Option<String> },
+    User {
+        auth_url: String,
+        name: String,
+        domain: Domain,
+        password: Option<String>,
+        region: Option<String>,
+    },
     Token(String),
 }
 
@@ -31,11 +37,13 @@ pub enum Proof {
     Token(SecretString),
 }
 
-pub fn read_file(text: &str) -> Result<Offer> {
+/// `usual_domain` is for a cloud whose files may leave the domain out.
+pub fn read_file(text: &str, usual_domain: Option<&str>) -> Result<Offer> {
     let variables = openrc::variables(text).map_err(|error| invalid(error.to_string()))?;
     let first = |names: &[&str]| names.iter().find_map(|name| variables.get(*name).cloned());
     let domain = (first(&["OS_USER_DOMAIN_ID"]).map(Domain::Id))
-        .or_else(|| first(&["OS_USER_DOMAIN_NAME", "OS_DOMAIN_NAME"]).map(Domain::Name));
+        .or_else(|| first(&["OS_USER_DOMAIN_NAME", "OS_DOMAIN_NAME"]).map(Domain::Name))
+        .or_else(|| usual_domain.map(|name| Domain::Name(name.into())));
     let (auth_url, name, domain) = match (first(&["OS_AUTH_URL"]), first(&["OS_USERNAME"]), domain)
     {
         (Some(auth_url), Some(name), Some(domain)) => (auth_url, name, domain),
@@ -55,12 +63,15 @@ pub fn read_file(text: &str) -> Result<Offer> {
     address::parse(&auth_url).map_err(|error| error.after("OS_AUTH_URL cannot be used."))?;
 
     let (Domain::Id(account) | Domain::Name(account)) = &domain;
-    let password = first(&["OS_PASSWORD"]);
+    let (password, region) = (first(&["OS_PASSWORD"]), first(&["OS_REGION_NAME"]));
     Ok(Offer {
         identity: Some(format!("{name} in {account}")),
         scope: first(&["OS_PROJECT_ID", "OS_TENANT_ID", "INFRA_PROJECT_ID"]),
         needs_password: password.is_none(),
-        ..Offer::new("User and password", &Stored::User { auth_url, name, domain, password })
+        ..Offer::new(
+            "User and password",
+            &Stored::User { auth_url, name, domain, password, region },
+        )
     })
 }
 
@@ -68,13 +79,14 @@ pub fn read_token(pasted: &str) -> Result<Offer> {
     Ok(Offer::new("Keystone token", &Stored::Token(input::token(pasted)?)))
 }
 
-/// Where to sign in, and with what. An endpoint serves a token, and must agree with a file.
-pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
-    let (auth_url, proof) = match input::stored(&login.credential)? {
+/// Where to sign in, with what, and the file's region. An endpoint serves a token, and must agree
+/// with a file.
+pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof, Option<String>)> {
+    let (auth_url, proof, region) = match input::stored(&login.credential)? {
         Stored::Token(token) => {
-            (login.endpoint.unwrap_or(default_url.into()), Proof::Token(token.into()))
+            (login.endpoint.unwrap_or(default_url.into()), Proof::Token(token.into()), None)
         }
-        Stored::User { auth_url, name, domain, password } => {
+        Stored::User { auth_url, name, domain, password, region } => {
             let typed = login.password.filter(|it| !it.expose_secret().is_empty());
             let password = typed.or(password.map(Into::into)).ok_or_else(|| {
                 Error::new(ErrorKind::SignedOut, format!("Enter the password of {name}."))
@@ -87,8 +99,8 @@ pub fn open(login: Login, default_url: &str) -> Result<(Url, Proof)> {
                     "This file signs in at {host}, not at the endpoint, so nothing was sent. Leave the endpoint empty, or change OS_AUTH_URL in the file."
                 )));
             }
-            (auth_url, Proof::Password { name, domain, password })
+            (auth_url, Proof::Password { name, domain, password }, region)
         }
     };
-    Ok((address::parse(&auth_url)?, proof))
+    Ok((address::parse(&auth_url)?, proof, region))
 }

@@ -2,22 +2,26 @@
 
 mod catalog;
 mod credentials;
+pub mod nova;
+mod service;
 mod sign_in;
 
 pub use credentials::{read_file, read_token};
+pub use service::Service;
 
 use crate::{
-    Error, ErrorKind, Http, Login, Result, ScopeChoice,
+    Http, Login, Result, ScopeChoice,
     api::{Api, Pages},
     http::{Complaint, Dialect, address},
+    input,
     token::Latch,
 };
+use nodeyard_model::{Kind, Ref, ScopeRef};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::Value as Json;
 use sign_in::{Identity, ProjectIssuer, UserIssuer};
 use std::{collections::HashMap, sync::Arc};
-use url::Url;
 
 pub type Project = Api<ProjectIssuer>;
 
@@ -25,6 +29,42 @@ pub struct Keystone {
     identity: Arc<Identity>,
     user: Arc<Api<UserIssuer>>,
     projects: Mutex<HashMap<String, Arc<Project>>>,
+    flavors: nova::Flavors,
+    /// The one that the file names.
+    pub region: Option<String>,
+}
+
+/// What differs between the clouds that sign in this way.
+pub struct Realm {
+    pub dialect: &'static Dialect,
+    /// Serves a pasted token, which comes with no address.
+    pub default_url: &'static str,
+    /// What to do about a 401.
+    pub advice: &'static str,
+}
+
+/// The region and the project of a scope, whose id starts with `REGION:PROJECT`.
+pub fn place(scope: &ScopeRef) -> Result<(&str, &str)> {
+    let mut parts = scope.id().split(':');
+    parts.next().zip(parts.next()).ok_or_else(|| {
+        input::invalid(format!("\"{}\" does not name a region and a project.", scope.id()))
+    })
+}
+
+/// For a cluster, an unborn group, or a group whose path is `CLUSTER/GROUP`.
+pub fn cluster_of(reference: &Ref) -> Ref {
+    let cluster = reference.path().split('/').next().unwrap_or_default();
+    reference.unborn_cluster().unwrap_or_else(|| reference.scope().resource(Kind::Cluster, cluster))
+}
+
+/// Empty for a cluster.
+pub fn group_id(reference: &Ref) -> &str {
+    reference.path().split_once('/').map_or("", |(_, group)| group)
+}
+
+/// With an empty id, it starts the reference of every group of the cluster.
+pub fn group_in(cluster: &Ref, id: &str) -> Ref {
+    cluster.scope().resource(Kind::Group, &format!("{}/{id}", cluster.path()))
 }
 
 pub const fn dialect(name: &'static str) -> Dialect {
@@ -32,26 +72,21 @@ pub const fn dialect(name: &'static str) -> Dialect {
 }
 
 /// The message is wrapped in `error`, or by Nova in one key that names the fault.
-fn complaint(body: &Json) -> Option<Complaint> {
+pub fn complaint(body: &Json) -> Option<Complaint> {
     let only = || body.as_object().filter(|map| map.len() == 1)?.values().next();
     let message = body.get("error").or_else(only)?.get("message")?.as_str()?;
     Some(Complaint { message: message.into(), ..Default::default() })
 }
 
 impl Keystone {
-    /// `default_url` serves a pasted token, which comes with no address.
-    pub fn new(
-        login: Login,
-        http: Http,
-        dialect: &'static Dialect,
-        default_url: &str,
-    ) -> Result<Self> {
-        let (auth_url, proof) = credentials::open(login, default_url)?;
-        let latch = Latch::default();
-        let identity =
-            Arc::new(Identity { http, dialect, auth_url, proof, latch, turn: Default::default() });
+    pub fn new(login: Login, http: Http, realm: Realm) -> Result<Self> {
+        let Realm { dialect, default_url, advice } = realm;
+        let (auth_url, proof, region) = credentials::open(login, default_url)?;
+        let (latch, turn) = (Latch::default(), Default::default());
+        let identity = Arc::new(Identity { http, dialect, advice, auth_url, proof, latch, turn });
         let user = Arc::new(identity.api(UserIssuer(identity.clone())));
-        Ok(Keystone { identity, user, projects: Mutex::default() })
+        let (projects, flavors) = Default::default();
+        Ok(Keystone { identity, user, projects, flavors, region })
     }
 
     pub async fn verify(&self) -> Result<()> {
@@ -76,7 +111,7 @@ impl Keystone {
         Ok(enabled.map(|Listed { id, name, .. }| ScopeChoice { id, name }).collect())
     }
 
-    pub fn project(&self, id: &str) -> Arc<Project> {
+    fn project(&self, id: &str) -> Arc<Project> {
         let fresh = || {
             let (identity, user) = (self.identity.clone(), self.user.clone());
             Arc::new(self.identity.api(ProjectIssuer { identity, user, project: id.into() }))
@@ -86,19 +121,14 @@ impl Keystone {
 
     /// The regions in which the project has the service.
     pub async fn regions(&self, project: &str, service: &str) -> Result<Vec<String>> {
-        let token = self.project(project).tokens.current().await?;
-        match token.details.catalog.regions(service) {
-            none if none.is_empty() => {
-                let message =
-                    format!("The catalog of project {project} lists no {service} service.");
-                Err(Error::new(ErrorKind::Invalid, message))
-            }
-            regions => Ok(regions),
-        }
+        Ok(self.project(project).tokens.current().await?.details.catalog.regions(service))
     }
 
-    pub async fn endpoint(&self, project: &Project, service: &str, region: &str) -> Result<Url> {
-        let token = project.tokens.current().await?;
-        token.details.catalog.url(service, region, &self.identity.auth_url)
+    pub async fn service(&self, scope: &ScopeRef, service: &str) -> Result<Service> {
+        let (region, project) = place(scope)?;
+        let api = self.project(project);
+        let token = api.tokens.current().await?;
+        let base = token.details.catalog.url(service, region, &self.identity.auth_url)?;
+        Ok(Service { api, base, header: None })
     }
 }

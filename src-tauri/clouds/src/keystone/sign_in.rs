@@ -25,6 +25,7 @@ const SUBJECT_HEADER: &str = "x-subject-token";
 pub struct Identity {
     pub http: Http,
     pub dialect: &'static Dialect,
+    pub advice: &'static str,
     pub auth_url: Url,
     pub proof: Proof,
     pub latch: Latch,
@@ -112,7 +113,7 @@ impl Issuer for UserIssuer {
                     token::pasted_token_expired()
                 }
                 false if unauthorised => Error { kind: ErrorKind::SignedOut, ..error }
-                    .after("The user name or password was refused. Sign in again."),
+                    .after(format!("The user name or password was refused. {}", self.0.advice)),
                 _ => sign_in_failed(error),
             }
         })
@@ -145,11 +146,13 @@ impl Issuer for ProjectIssuer {
         let user = tokens.current().await?;
         match self.identity.sign_in(Some(project)).await {
             Err(failure) if failure.is_refusal() => {
+                let mut told = format!("The user has no access to project {project}.");
                 if failure.is(StatusCode::UNAUTHORIZED) {
                     tokens.replace(&user).await?;
+                    told = format!("{told} {}", self.identity.advice);
                 }
                 let denied = Error { kind: ErrorKind::Denied, ..failure.error };
-                Err(denied.after(format!("The user has no access to project {project}.")))
+                Err(denied.after(told))
             }
             outcome => outcome.map_err(|failure| sign_in_failed(failure.error)),
         }

@@ -1,146 +1,69 @@
 //! The signed-in half of Selectel.
 
-use super::{
-    INFO,
-    flavors::{Flavor, Flavors},
-    ids, path_of, tasks, values,
-};
+use super::{INFO, groups_path, lookups, path_of, tasks, values};
 use crate::{
-    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
-    http::address,
-    input,
-    keystone::{Keystone, Project},
-    reading::{self, id_of},
+    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session, input,
+    keystone::{Keystone, Service, cluster_of, group_in},
+    reading::id_of,
 };
 use async_trait::async_trait;
-use futures::{StreamExt, future::join_all, stream};
+use futures::future::join_all;
 use nodeyard_model::{Choice, Context, Kind, Node, Ref, Resource, ScopeRef, run::Attempt};
-use serde::Deserialize;
 use serde_json::Value as Json;
-use std::sync::Arc;
-use url::Url;
 
 const KUBERNETES: &str = "managed-kubernetes";
-const CLUSTERS_AT_A_TIME: usize = 4;
 
 pub struct Account {
     pub name: String,
     pub keystone: Keystone,
-    pub flavors: Flavors,
 }
 
-/// One service of one project in one pool.
-pub struct Pool {
-    pub api: Arc<Project>,
-    base: Url,
+async fn read(pool: &Service, reference: &Ref) -> Result<Reading> {
+    let path = path_of(reference);
+    match reference.kind() {
+        Kind::Cluster => values::cluster(reference.clone(), pool.item(&path, "cluster").await?),
+        _ => values::group(reference.clone(), pool.item(&path, "nodegroup").await?),
+    }
 }
 
-impl Pool {
-    pub fn url(&self, path: &str) -> Result<Url> {
-        address::join(&self.base, path)
-    }
-
-    /// A cluster or a group, out of its wrapper.
-    async fn item(&self, reference: &Ref) -> Result<Json> {
-        let key = if reference.kind() == Kind::Cluster { "cluster" } else { "nodegroup" };
-        let reply = self.api.fetch(&self.url(&path_of(reference))?).await?;
-        let item = reply.json::<Json>()?.get_mut(key).map(Json::take).filter(Json::is_object);
-        item.ok_or_else(|| {
-            reply.unexpected(ErrorKind::Malformed, &format!("JSON that has no {key}"))
-        })
-    }
-
-    async fn read(&self, reference: &Ref) -> Result<Reading> {
-        let raw = self.item(reference).await?;
-        match reference.kind() {
-            Kind::Cluster => values::cluster(reference.clone(), raw),
-            _ => values::group(reference.clone(), raw),
-        }
-    }
-
-    /// One listed cluster and its groups.
-    async fn survey(&self, scope: &ScopeRef, listed: Json) -> Listing {
-        let id = id_of(&listed).to_owned();
-        let title = listed["name"].as_str().unwrap_or(&id).to_owned();
-        let reference = scope.resource(Kind::Cluster, &id);
+/// One listed cluster and its groups.
+async fn survey(pool: &Service, scope: &ScopeRef, listed: Json) -> Listing {
+    let cluster = scope.resource(Kind::Cluster, id_of(&listed));
+    let short = values::cluster(cluster.clone(), listed.clone());
+    if cluster.path().is_empty() {
         let mut listing = Listing::default();
-        if id.is_empty() {
-            for kind in [Kind::Cluster, Kind::Group] {
-                listing.add(
-                    scope.resource(kind, ""),
-                    values::cluster(reference.clone(), listed.clone()),
-                );
-            }
-            return listing;
-        }
-
-        let groups = async {
-            let url = self.url(&(path_of(&reference) + "/nodegroups"))?;
-            self.api.list(&url, "nodegroups").await
-        };
-        let (whole, groups) = tokio::join!(self.read(&reference), groups);
-        listing.add(reference.clone(), whole.or_else(|_| values::cluster(reference, listed)));
-
-        let under = |group: &str| scope.resource(Kind::Group, &format!("{id}/{group}"));
-        match groups {
-            Ok(groups) => {
-                let readings =
-                    groups.into_iter().map(|it| self.listed_group(under(id_of(&it)), it));
-                for (reference, outcome) in join_all(readings).await {
-                    listing.add(reference, outcome);
-                }
-            }
-            Err(error) => {
-                let error =
-                    error.after(format!("The groups of cluster {title} could not be listed."));
-                listing.add(under(""), Err(error));
-            }
-        }
-        listing
+        listing.add(scope.resource(Kind::Group, ""), short.clone());
+        listing.add(cluster, short);
+        return listing;
     }
+    let title = listed["name"].as_str().unwrap_or(cluster.path());
+    let (whole, groups) = tokio::join!(read(pool, &cluster), groups(pool, &cluster));
+    Listing::of_cluster(&cluster, title, whole.or(short), groups)
+}
 
-    async fn listed_group(&self, reference: Ref, listed: Json) -> (Ref, Result<Reading>) {
+async fn groups(pool: &Service, cluster: &Ref) -> Result<Vec<(Ref, Result<Reading>)>> {
+    let group = async |listed: Json| {
+        let reference = group_in(cluster, id_of(&listed));
         let outcome = match values::group(reference.clone(), listed) {
             Ok(Reading { resource, .. }) if resource.status.is_empty() => {
                 let unread = format!("The group {} could not be read.", resource.title());
-                self.read(&reference).await.map_err(|error| error.after(unread))
+                read(pool, &reference).await.map_err(|error| error.after(unread))
             }
             outcome => outcome,
         };
         (reference, outcome)
-    }
+    };
+    let listed = pool.list(&groups_path(cluster), "nodegroups").await?;
+    Ok(join_all(listed.into_iter().map(group)).await)
 }
 
 impl Account {
-    async fn service(&self, scope: &ScopeRef, service: &str) -> Result<Pool> {
-        let (region, project) = scope.id().split_once(':').ok_or_else(|| {
-            input::invalid(format!("\"{}\" does not name a pool and a project.", scope.id()))
-        })?;
-        let api = self.keystone.project(project);
-        let base = self.keystone.endpoint(&api, service, region).await?;
-        Ok(Pool { api, base })
-    }
-
-    async fn pool(&self, resource: &Ref) -> Result<Pool> {
-        self.service(&resource.scope(), KUBERNETES).await
-    }
-
-    async fn flavor(&self, scope: &ScopeRef, id: String) -> Result<Flavor> {
-        #[derive(Deserialize)]
-        struct Body {
-            flavor: Flavor,
-        }
-        let compute = self.service(scope, "compute").await?;
-        let url = compute.url(&address::path(&["flavors", &id]))?;
-        Ok(compute.api.get::<Body>(&url).await?.flavor)
-    }
-
-    async fn add_flavors(&self, scope: &ScopeRef, readings: &mut [Reading]) {
-        self.flavors.fill(scope, readings, |id| self.flavor(scope, id)).await;
+    async fn pool(&self, resource: &Ref) -> Result<Service> {
+        self.keystone.service(&resource.scope(), KUBERNETES).await
     }
 
     async fn tasks(&self, resource: &Ref) -> Result<Vec<tasks::Task>> {
-        tasks::list(&self.pool(resource).await?, ids(resource).0).await
+        tasks::list(&self.pool(resource).await?, resource).await
     }
 }
 
@@ -160,7 +83,12 @@ impl Connection for Account {
             let pool = input::scope_id("pool", pool)?;
             Ok(ScopeRef::new(&self.name, INFO.id, &format!("{pool}:{project}")))
         };
-        self.keystone.regions(project, KUBERNETES).await?.iter().map(scope).collect()
+        match self.keystone.regions(project, KUBERNETES).await?.as_slice() {
+            [] => Err(input::invalid(format!(
+                "The catalog of project {project} lists no {KUBERNETES} service."
+            ))),
+            pools => pools.iter().map(scope).collect(),
+        }
     }
 
     fn session(&self, _provider: &str) -> &dyn Session {
@@ -171,22 +99,18 @@ impl Connection for Account {
 #[async_trait]
 impl Session for Account {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
-        let pool = self.service(scope, KUBERNETES).await?;
-        let clusters = pool.api.list(&pool.url("/clusters")?, "clusters").await?;
-        let surveys = stream::iter(clusters).map(|cluster| pool.survey(scope, cluster));
-        let mut listing = Listing::default();
-        for part in surveys.buffer_unordered(CLUSTERS_AT_A_TIME).collect::<Vec<_>>().await {
-            listing.found.extend(part.found);
-            listing.gaps.extend(part.gaps);
-        }
-        listing.found.sort_by(|a, b| a.resource.reference.cmp(&b.resource.reference));
-        self.add_flavors(scope, &mut listing.found).await;
+        let pool = self.keystone.service(scope, KUBERNETES).await?;
+        let clusters = pool.list("/clusters", "clusters").await?;
+        let surveys = clusters.into_iter().map(|cluster| survey(&pool, scope, cluster));
+        let mut listing = Listing::gather(surveys.collect()).await;
+        self.keystone.describe_machines(scope, &mut listing.found).await;
         Ok(listing)
     }
 
     async fn read(&self, reference: &Ref) -> Result<Reading> {
-        let mut reading = self.pool(reference).await?.read(reference).await?;
-        self.add_flavors(&reference.scope(), std::slice::from_mut(&mut reading)).await;
+        let mut reading = read(&self.pool(reference).await?, reference).await?;
+        let readings = std::slice::from_mut(&mut reading);
+        self.keystone.describe_machines(&reference.scope(), readings).await;
         Ok(reading)
     }
 
@@ -194,8 +118,15 @@ impl Session for Account {
         Ok(self.read(&group.reference).await?.nodes.unwrap_or_default())
     }
 
-    async fn lookup(&self, _: &Context, name: &str) -> Result<Vec<Choice>> {
-        Err(reading::no_lookup(name))
+    async fn beside(&self, unborn: &Ref) -> Result<Vec<Resource>> {
+        let groups = groups(&self.pool(unborn).await?, &cluster_of(unborn)).await?;
+        let mut readings = groups.into_iter().map(|(_, it)| it).collect::<Result<Vec<_>>>()?;
+        self.keystone.describe_machines(&unborn.scope(), &mut readings).await;
+        Ok(readings.into_iter().map(|it| it.resource).collect())
+    }
+
+    async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>> {
+        lookups::options(&self.keystone, context, name).await
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -207,7 +138,7 @@ impl Session for Account {
             Ok(pool) => pool,
             Err(error) => return Sent::NotNow(error),
         };
-        match pool.api.write(&pool.base, &attempt.request, None).await.map(|it| it.acknowledged()) {
+        match pool.write(&attempt.request).await.map(|it| it.acknowledged()) {
             Ok(Ok(())) => Sent::Accepted { operation: None, created: None },
             Ok(Err(unreadable)) => Sent::Unknown(unreadable),
             Err(failure) => failure.into_sent(),
@@ -221,7 +152,7 @@ impl Session for Account {
             outcome => outcome?,
         };
         let new = tasks.iter().filter(|task| !earlier.contains(&task.id));
-        let fitting = new.filter(|task| task.could_be(ids(resource).1, &attempt.request));
+        let fitting = new.filter(|task| task.could_be(resource, &attempt.request));
         Ok(Progress::of_all(fitting.map(tasks::Task::progress)))
     }
 }

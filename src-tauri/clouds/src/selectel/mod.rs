@@ -3,8 +3,10 @@
 //! A scope is `POOL:PROJECT`. A cluster's path is its id, and a group's is `CLUSTER/GROUP`.
 
 mod calls;
+mod cluster;
+mod creating;
 mod fields;
-mod flavors;
+mod lookups;
 mod rules;
 mod tasks;
 #[cfg(test)]
@@ -14,9 +16,9 @@ mod values;
 use crate::{
     Cloud, CloudInfo, Connection, Http, Login, Offer, Pace, Provider, ProviderInfo, Result,
     http::{Dialect, address},
-    keystone::{self, Keystone},
+    keystone::{self, Keystone, Realm, cluster_of, group_id},
 };
-use nodeyard_model::{Kind, Ref};
+use nodeyard_model::{Kind, Ref, Resource};
 use std::{sync::Arc, time::Duration};
 
 const INFO: ProviderInfo = ProviderInfo { id: "selectel", label: "Selectel", mark: "SE" };
@@ -46,7 +48,7 @@ impl Cloud for Selectel {
     }
 
     fn read_file(&self, text: &str) -> Result<Vec<Offer>> {
-        Ok(vec![keystone::read_file(text)?])
+        Ok(vec![keystone::read_file(text, None)?])
     }
 
     fn read_token(&self, token: &str) -> Result<Offer> {
@@ -55,8 +57,9 @@ impl Cloud for Selectel {
 
     fn connect(&self, login: Login, http: Http) -> Result<Arc<dyn Connection>> {
         let name = login.account.clone();
-        let keystone = Keystone::new(login, http, &DIALECT, AUTH_URL)?;
-        Ok(Arc::new(calls::Account { name, keystone, flavors: Default::default() }))
+        let advice = "Check the service user and its roles, then sign in again.";
+        let realm = Realm { dialect: &DIALECT, default_url: AUTH_URL, advice };
+        Ok(Arc::new(calls::Account { name, keystone: Keystone::new(login, http, realm)? }))
     }
 }
 
@@ -78,19 +81,26 @@ impl Provider for Selectel {
     }
 }
 
-/// The ids of the cluster and of the group, which is empty for a cluster.
-fn ids(reference: &Ref) -> (&str, &str) {
-    reference.path().split_once('/').unwrap_or((reference.path(), ""))
+/// None for a preset.
+fn pool_of(reference: &Ref) -> Option<&str> {
+    reference.as_str().split('/').nth(2)?.split_once(':').map(|(pool, _)| pool)
 }
 
-fn cluster_of(reference: &Ref) -> Ref {
-    reference.scope().resource(Kind::Cluster, ids(reference).0)
+fn listed_nodes(group: &Resource) -> u32 {
+    group.raw["nodes"].as_array().map_or(0, Vec::len) as u32
+}
+
+fn cluster_path(reference: &Ref) -> String {
+    address::path(&["clusters", cluster_of(reference).path()])
+}
+
+fn groups_path(reference: &Ref) -> String {
+    cluster_path(reference) + "/nodegroups"
 }
 
 fn path_of(reference: &Ref) -> String {
-    let (cluster, group) = ids(reference);
     match reference.kind() {
-        Kind::Cluster => address::path(&["clusters", cluster]),
-        _ => address::path(&["clusters", cluster, "nodegroups", group]),
+        Kind::Cluster => cluster_path(reference),
+        _ => groups_path(reference) + &address::path(&[group_id(reference)]),
     }
 }

@@ -1,14 +1,18 @@
 //! What Selectel allows, and the requests that do it: a PUT for settings, a resize for the size.
 
-use super::{Selectel, fields, path_of, values};
-use crate::planning;
+use super::{Selectel, cluster, creating, fields, groups_path, listed_nodes, path_of, values};
+use crate::{http::address, keystone::nova, planning};
 use nodeyard_model::{
-    Act, Advice, Context, Edit, Field, Gate, Kind, Proposal, Request, Rules, Scale, State, Value,
-    edit::diff_field, field::id,
+    Act, Action, Advice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Reach,
+    Request, Resource, Rules, Scale, State, Value, Values,
+    check::{Check, Verdict},
+    field::id,
 };
 use serde_json::{Value as Json, json};
 
 pub const RESIZE: &str = "/resize";
+pub const REINSTALL: &str = "reinstall";
+const REMOVE: &str = "remove";
 
 impl Rules for Selectel {
     fn fields(&self, kind: Kind) -> &[Field] {
@@ -19,62 +23,167 @@ impl Rules for Selectel {
         }
     }
 
+    fn reach(&self, _: Kind) -> Reach {
+        Reach::Cluster
+    }
+
     fn advise(&self, field: &Field, proposal: &Proposal) -> Advice {
-        let mut advice = Advice::default();
-        match (field.id, proposal.scales()) {
-            (id::SCALE, Some((Scale::Fixed { .. }, Scale::Auto { .. }))) => {
-                advice.errors.extend(autoscaler_missing(proposal).map(Into::into));
-            }
-            (id::SCALE, Some((_, Scale::Fixed { size: 0 }))) if proposal.touches(id::SCALE) => {
-                advice.hint = Some("Selectel may refuse a size of 0.".into());
-            }
-            (id::SCALE, Some((_, Scale::Fixed { size })))
-                if size < live_count(proposal.context) =>
-            {
-                advice.hint = Some("Selectel chooses which nodes to remove.".into());
-            }
-            _ => {}
+        match field.id {
+            id::SCALE => advise_scale(proposal),
+            _ if is_cluster(proposal.context) => cluster::advise(field, proposal),
+            _ if proposal.creates() => creating::advise(field, proposal),
+            _ => Advice::default(),
         }
-        advice
+    }
+
+    fn defaults(&self, context: &Context) -> Values {
+        creating::defaults(context)
+    }
+
+    fn adapt(
+        &self,
+        context: &Context,
+        from: Option<&Resource>,
+        values: &mut Values,
+    ) -> Vec<String> {
+        creating::adapt(context, from, values)
+    }
+
+    fn implied(&self, proposal: &Proposal) -> Vec<Edit> {
+        if proposal.creates() { creating::implied(proposal) } else { vec![] }
+    }
+
+    fn derive(&self, proposal: &Proposal, outcome: &mut Values) {
+        if proposal.touches(fields::FLAVOR) {
+            nova::derive(proposal.context, outcome);
+        }
+    }
+
+    fn size_after(&self, proposal: &Proposal) -> Option<u32> {
+        creating::count(proposal).filter(|_| proposal.creates())
     }
 
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
-        let Some((before, after @ Scale::Fixed { .. })) = proposal.scales() else {
-            return vec![proposal.edits.clone()];
-        };
-        // Turning the autoscaler off leaves the group at whatever size it has reached.
-        let between = match before {
-            Scale::Auto { .. } => Scale::Fixed { size: live_count(proposal.context) },
-            fixed => fixed,
-        };
-        let change =
-            |from, to| diff_field(id::SCALE, Some(&Value::Scale(from)), Some(&Value::Scale(to)));
-        let settings = proposal.edits.iter().filter(|edit| edit.field != id::SCALE).cloned();
-        let put = settings.chain(change(before, between)).collect();
-        [put, change(between, after)]
-            .into_iter()
-            .filter(|edits: &Vec<_>| !edits.is_empty())
-            .collect()
+        planning::settings_then_resize(proposal, live_count(proposal.context))
     }
 
     fn request(&self, proposal: &Proposal) -> Request {
-        let path = path_of(&proposal.context.resource.reference);
-        match proposal.scales() {
-            Some((Scale::Fixed { size: now }, Scale::Fixed { size })) if size != now => {
-                Request::json("POST", path + RESIZE, &json!({"nodegroup": {"desired": size}}))
+        let reference = &proposal.context.resource.reference;
+        let path = path_of(reference);
+        let group = |body: Json| json!({"nodegroup": body});
+        match (&proposal.act, proposal.scales()) {
+            (Act::Create, _) => {
+                Request::json("POST", groups_path(reference), &group(creating::body(proposal)))
             }
-            _ => Request::json("PUT", path, &json!({"nodegroup": settings(proposal)})),
+            (Act::Delete, _) => Request::bare("DELETE", path),
+            (Act::Action { id, nodes }, _) => {
+                let node = path + &address::path(&[nodes.first().map_or("", |it| it)]);
+                match id.as_str() {
+                    REMOVE => Request::bare("DELETE", node),
+                    _ => Request::bare("POST", format!("{node}/{REINSTALL}")),
+                }
+            }
+            _ if is_cluster(proposal.context) => {
+                Request::json("PUT", path, &json!({"cluster": cluster::settings(proposal)}))
+            }
+            (_, Some((Scale::Fixed { size: now }, Scale::Fixed { size }))) if size != now => {
+                Request::json("POST", path + RESIZE, &group(json!({"desired": size})))
+            }
+            _ => Request::json("PUT", path, &group(settings(proposal))),
         }
     }
 
-    fn gate(&self, context: &Context, _: &Act) -> Gate {
+    fn gate(&self, context: &Context, act: &Act) -> Gate {
+        if is_cluster(context) && *act != Act::Update {
+            return Gate::Closed("Nodeyard only changes a cluster's maintenance settings.".into());
+        }
         planning::gate(context, |resource, noun| match resource.state {
+            _ if resource.reference.is_unborn() => Gate::Open,
             State::Ready => Gate::Open,
             State::Changing => planning::busy(resource, noun),
+            State::Failed if *act == Act::Delete && resource.cluster.is_some() => Gate::Open,
             State::Failed => Gate::Closed(format!("Selectel reports an error in the {noun}.")),
             _ => planning::unknown_status(resource, noun),
         })
     }
+
+    fn checks(&self, proposal: &Proposal) -> Vec<Check> {
+        match (&proposal.act, proposal.scale()) {
+            _ if is_cluster(proposal.context) => cluster::checks(proposal),
+            (Act::Action { id, .. }, Some(Scale::Auto { .. })) if id == REMOVE => {
+                let detail = "The autoscaler is on, and may add nodes in their place.";
+                vec![Check::new(Verdict::Warning, "Autoscaler", detail)]
+            }
+            (Act::Delete, _) => Vec::from_iter(planning::last_group(proposal.context)),
+            _ => vec![],
+        }
+    }
+
+    fn actions(&self, context: &Context) -> Vec<Action> {
+        if is_cluster(context) || context.resource.reference.is_unborn() {
+            return vec![];
+        }
+        let action = |id, label, help, effect: Effect| Action {
+            id,
+            label,
+            help,
+            effect,
+            nodes: Some(node_ids(context)),
+            removes: id == REMOVE,
+            one_by_one: true,
+            unavailable: None,
+        };
+        let wipes = Effect::from(EffectKind::Recreates).because("The boot disk is wiped.");
+        vec![
+            action(REINSTALL, "Reinstall", "Installs afresh a node that is in the group.", wipes),
+            action(
+                REMOVE,
+                "Remove",
+                "Deletes a node that is in the group.",
+                Effect::from(EffectKind::Resizes)
+                    .assumed()
+                    .because("The group should shrink by one, but Selectel may replace the node."),
+            ),
+        ]
+    }
+
+    fn shows(&self, edit: &Edit, resource: &Resource) -> Option<bool> {
+        let field =
+            nodeyard_model::field::find(self.fields(resource.reference.kind()), &edit.field)?;
+        let start = |window| cluster::slot(window).map(|slot| slot.start);
+        match field.id {
+            _ if field.write_only || resource.unknown.contains(field.id) => None,
+            id::WINDOW => Some(start(edit.to.as_ref()) == start(resource.value(id::WINDOW))),
+            _ => Some(edit.holds_in(&resource.values)),
+        }
+    }
+
+    /// A reinstalled node looks as it did before.
+    fn action_shows(&self, id: &str, nodes: &[String], context: &Context) -> Option<bool> {
+        (id == REMOVE).then(|| node_ids(context).iter().all(|node| !nodes.contains(node)))
+    }
+}
+
+fn is_cluster(context: &Context) -> bool {
+    context.resource.reference.kind() == Kind::Cluster
+}
+
+fn advise_scale(proposal: &Proposal) -> Advice {
+    let mut advice = Advice::default();
+    let was_auto = matches!(proposal.scales(), Some((Scale::Auto { .. }, _)));
+    match proposal.scale().filter(|_| proposal.touches(id::SCALE)) {
+        Some(Scale::Auto { .. }) if !was_auto => {
+            advice.errors.extend(autoscaler_missing(proposal).map(Into::into));
+        }
+        Some(Scale::Fixed { size: 0 }) => {
+            advice.hint = Some("Selectel may refuse a size of 0.".into());
+        }
+        Some(Scale::Fixed { size }) if size < live_count(proposal.context) => {
+            advice.hint = Some("Selectel chooses which nodes to remove.".into());
+        }
+        _ => {}
+    }
+    advice
 }
 
 /// Labels and taints are each replaced whole, and `null` leaves one alone.
@@ -91,21 +200,33 @@ fn settings(proposal: &Proposal) -> Json {
         && before != after
         && let (_, Scale::Auto { min, max }) | (Scale::Auto { min, max }, _) = (before, after)
     {
-        body["enable_autoscale"] = matches!(after, Scale::Auto { .. }).into();
-        body["autoscale_min_nodes"] = min.into();
-        body["autoscale_max_nodes"] = max.into();
+        set_autoscale(&mut body, matches!(after, Scale::Auto { .. }), min, max);
     }
     body
 }
 
-fn live_count(context: &Context) -> u32 {
-    let embedded = || context.resource.raw["nodes"].as_array().map_or(0, Vec::len) as u32;
-    context.node_count().unwrap_or_else(embedded)
+pub fn set_autoscale(body: &mut Json, on: bool, min: u32, max: u32) {
+    body["enable_autoscale"] = on.into();
+    body["autoscale_min_nodes"] = min.into();
+    body["autoscale_max_nodes"] = max.into();
 }
 
+fn live_count(context: &Context) -> u32 {
+    context.node_count().unwrap_or_else(|| listed_nodes(&context.resource))
+}
+
+fn node_ids(context: &Context) -> Vec<String> {
+    let nodes = context.resource.raw["nodes"].as_array().into_iter().flatten();
+    nodes.filter_map(|node| node["id"].as_str().map(Into::into)).collect()
+}
+
+/// A new group's type is known only from another group of the same flavor.
 fn autoscaler_missing(proposal: &Proposal) -> Option<&'static str> {
-    let drivers = proposal.before(fields::GPU_DRIVERS) == Some(&Value::Flag(true));
-    match proposal.before(fields::GROUP_TYPE)?.as_text()? {
+    let (context, flavor) = (proposal.context, proposal.after(fields::FLAVOR));
+    let alike = || context.neighbours.iter().find(|it| it.value(fields::FLAVOR) == flavor);
+    let typed = if proposal.creates() { alike()? } else { &context.resource };
+    let drivers = proposal.after(fields::GPU_DRIVERS) == Some(&Value::Flag(true));
+    match typed.value(fields::GROUP_TYPE)?.as_text()? {
         "GPU" if !drivers => Some("Selectel does not autoscale a GPU group that has no drivers."),
         "DEDICATED" | "DEDICATED_GPU" => Some("Selectel does not autoscale dedicated servers."),
         _ => None,

@@ -1,8 +1,17 @@
 //! A cluster's tasks. No write names its task, so a write's own is told by being new and fitting.
 
-use super::{calls::Pool, rules::RESIZE};
-use crate::{Error, ErrorKind, Progress, Result, api::MOST_PAGES, http::address, wire};
-use nodeyard_model::Request;
+use super::{
+    cluster_path, path_of,
+    rules::{REINSTALL, RESIZE},
+};
+use crate::{
+    Error, ErrorKind, Progress, Result,
+    api::MOST_PAGES,
+    http::address,
+    keystone::{Service, group_id},
+    wire,
+};
+use nodeyard_model::{Ref, Request};
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
@@ -33,8 +42,8 @@ struct ErrorDetails {
 }
 
 /// Selectel's documents spell each parameter in two ways, and the server may heed neither.
-pub async fn list(pool: &Pool, cluster: &str) -> Result<Vec<Task>> {
-    let url = pool.url(&address::path(&["clusters", cluster, "tasks"]))?;
+pub async fn list(pool: &Service, resource: &Ref) -> Result<Vec<Task>> {
+    let url = pool.url(&(cluster_path(resource) + "/tasks"))?;
     let mut tasks = BTreeMap::new();
     for _ in 0..MOST_PAGES {
         let known = tasks.len();
@@ -58,18 +67,27 @@ pub async fn list(pool: &Pool, cluster: &str) -> Result<Vec<Task>> {
 }
 
 impl Task {
-    pub fn could_be(&self, group: &str, request: &Request) -> bool {
+    pub fn could_be(&self, resource: &Ref, request: &Request) -> bool {
         let body: Json = request.body.as_deref().and_then(|it| it.parse().ok()).unwrap_or_default();
         let sets = |field: &str| !body["nodegroup"][field].is_null();
-        let resizes = request.path.ends_with(RESIZE);
-        let fits = match self.r#type.as_str() {
-            "NODE_GROUP_RESIZE" => resizes,
+        let (method, kind) = (request.method.as_str(), self.r#type.as_str());
+        let deletes_group = method == "DELETE" && request.path == path_of(resource);
+        let fits = match kind {
+            "CLUSTER_RESIZE" => deletes_group,
+            "NODE_GROUP_RESIZE" => {
+                request.path.ends_with(RESIZE) || method == "DELETE" && !deletes_group
+            }
+            "NODE_REINSTALL" => request.path.ends_with(REINSTALL),
             // API v1 documents no task for taints, so they may come under this one.
             "UPDATE_NODEGROUP_LABELS" => sets("labels") || sets("taints"),
             "UPDATE_NODEGROUP_TAINTS" => sets("taints"),
-            other => !resizes && other.starts_with("UPDATE_NODEGROUP"),
+            _ => {
+                method == "PUT"
+                    && body["nodegroup"].is_object()
+                    && kind.starts_with("UPDATE_NODEGROUP")
+            }
         };
-        fits && (self.nodegroup_id.is_empty() || self.nodegroup_id == group)
+        fits && (self.nodegroup_id.is_empty() || self.nodegroup_id == group_id(resource))
     }
 
     pub fn progress(&self) -> Progress {

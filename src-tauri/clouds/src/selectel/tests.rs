@@ -1,6 +1,6 @@
 use super::{Selectel, tasks::Task, values};
 use crate::testing::{self, body, faulty_fields, propose, reference, with};
-use nodeyard_model::{Context, Gate, Kind, Proposal, Rules, Value};
+use nodeyard_model::{Act, Context, Gate, Kind, Proposal, Rules, Value, edit::diff_field, secret};
 use serde_json::{Value as Json, json};
 
 fn context(group_changes: Json, cluster_changes: Json) -> Context {
@@ -68,7 +68,7 @@ fn user_data_is_hidden_alike_in_a_listing_and_a_reading() {
         json!({"available_additional_info": {"user_data": true}}),
     ] {
         let group = context(told, json!({})).resource;
-        assert_eq!(group.value("user_data"), Some(&Value::Hidden));
+        assert_eq!(group.value("user_data"), Some(&Value::text(secret::in_cloud("user_data", ""))));
         assert!(!format!("{group:?}").contains("c2VjcmV0"));
     }
 }
@@ -85,7 +85,7 @@ fn a_window_ends_when_the_server_says_and_is_unknown_if_untold() {
 #[test]
 fn the_gate_opens_only_when_both_are_active() {
     let gate = |group, cluster| {
-        Selectel.gate(&context(json!({"status": group}), json!({"status": cluster})))
+        Selectel.gate(&context(json!({"status": group}), json!({"status": cluster})), &Act::Update)
     };
     assert_eq!(gate("ACTIVE", "ACTIVE"), Gate::Open);
     assert!(matches!(gate("PENDING_SCALE_UP", "ACTIVE"), Gate::Wait(_)));
@@ -100,11 +100,53 @@ fn a_task_fits_by_its_type_and_by_its_group_if_it_names_one() {
     let fits = |typed, kind, group: Option<&str>| {
         let task: Task =
             crate::wire::decode(&json!({"type": kind, "nodegroup_id": group})).unwrap();
-        task.could_be("g", &Selectel.request(&propose(&Selectel, &context, &[typed])))
+        task.could_be(
+            &context.resource.reference,
+            &Selectel.request(&propose(&Selectel, &context, &[typed])),
+        )
     };
     assert!(fits(("scale", "5"), "NODE_GROUP_RESIZE", Some("g")));
     assert!(fits(("labels", "b=2"), "UPDATE_NODEGROUP_LABELS", None));
     assert!(!fits(("scale", "5"), "NODE_GROUP_RESIZE", Some("other")));
     assert!(!fits(("scale", "5"), "UPDATE_NODEGROUP_LABELS", Some("g")));
     assert!(!fits(("scale", "1-5"), "NODE_GROUP_RESIZE", Some("g")));
+}
+
+#[test]
+fn a_failed_group_can_be_deleted_unless_its_cluster_has_failed() {
+    let gate = |cluster| {
+        Selectel
+            .gate(&context(json!({"status": "ERROR"}), json!({"status": cluster})), &Act::Delete)
+    };
+    assert_eq!(gate("ACTIVE"), Gate::Open);
+    assert!(matches!(gate("ERROR"), Gate::Closed(_)));
+}
+
+#[test]
+fn a_basic_cluster_takes_no_patch_upgrades() {
+    for (told, faults) in
+        [(json!({"zonal": true}), 1), (json!({"cluster_type": "BASIC"}), 1), (json!({}), 0)]
+    {
+        let context = context(json!({}), told);
+        let cluster = Context::of(context.cluster().unwrap().clone(), context.read_at);
+        let edits = diff_field("patch_upgrade", None, Some(&Value::Flag(true)));
+        let proposal = Proposal::new(&Selectel, &cluster, &edits);
+        assert_eq!(faulty_fields(&Selectel, &proposal).len(), faults);
+    }
+}
+
+#[test]
+fn an_action_follows_only_the_task_of_its_own_kind() {
+    let context = context(json!({}), json!({}));
+    let on_node = |id: &str| Act::Action { id: id.into(), nodes: vec!["2".into()] };
+    let kinds = ["NODE_REINSTALL", "NODE_GROUP_RESIZE", "CLUSTER_RESIZE"];
+    for (act, own) in [on_node("reinstall"), on_node("remove"), Act::Delete].into_iter().zip(kinds)
+    {
+        let request =
+            Selectel.request(&Proposal { act, ..Proposal::new(&Selectel, &context, &[]) });
+        for kind in kinds {
+            let task: Task = crate::wire::decode(&json!({"type": kind})).unwrap();
+            assert_eq!(task.could_be(&context.resource.reference, &request), kind == own);
+        }
+    }
 }

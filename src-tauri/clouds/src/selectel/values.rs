@@ -1,14 +1,16 @@
 //! Selectel's JSON as resources.
 
-use super::{cluster_of, fields::*};
+use super::fields::*;
 use crate::{
     Reading, Result,
+    keystone::cluster_of,
     reading::{self, flag, text},
     wire::{self, HIDDEN, Int, non_empty},
 };
+use base64::{Engine, prelude::BASE64_STANDARD};
 use chrono::{NaiveTime, Timelike};
 use nodeyard_model::{
-    Kind, Node, NodeState, Ref, Scale, State, Taint, Value, Window, field::id, window::Slot,
+    Kind, Node, NodeState, Ref, Scale, State, Taint, Value, Window, field::id, secret, window::Slot,
 };
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -59,6 +61,8 @@ struct WireNode {
     id: String,
     hostname: String,
     ip: String,
+    os_server_id: String,
+    created_at: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -67,6 +71,9 @@ struct Cluster {
     name: String,
     status: String,
     kube_version: String,
+    cluster_type: String,
+    zonal: bool,
+    maintenance_last_start: String,
     maintenance_window_start: String,
     maintenance_window_end: String,
     enable_autorepair: Option<bool>,
@@ -88,7 +95,10 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     let group: Group = reading::decode(Kind::Group, &raw)?;
     let zone = non_empty(&group.availability_zone);
     let node = |node: &WireNode| Node {
-        details: vec![],
+        details: reading::details([
+            ("Server", text(&node.os_server_id)),
+            ("Created", reading::time(&node.created_at)),
+        ]),
         id: node.id.clone(),
         name: non_empty(&node.hostname),
         state: NodeState::Listed,
@@ -108,6 +118,7 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
         raw["user_data"] = HIDDEN.into();
     }
     let has_user_data = !group.user_data.is_empty() || group.available_additional_info.user_data;
+    let stand_in = secret::in_cloud(USER_DATA, "");
     let values = reading::values([
         (GROUP_TYPE, text(&group.nodegroup_type.to_uppercase())),
         (CREATED, reading::time(&group.created_at)),
@@ -121,10 +132,7 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
         (id::ZONES, Some(Value::List(zone.into_iter().collect()))),
         (id::LABELS, Some(Value::Map(group.labels))),
         (id::TAINTS, Some(Value::Taints(group.taints.into_iter().map(Into::into).collect()))),
-        (
-            USER_DATA,
-            has_user_data.then(|| Value::Text(nodeyard_model::secret::in_cloud(USER_DATA, ""))),
-        ),
+        (USER_DATA, has_user_data.then(|| Value::text(&stand_in))),
     ]);
     let mut resource =
         reading::resource(reference, state(&group.status), group.status, values, raw);
@@ -133,7 +141,10 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     if resource.state == State::Failed {
         resource.attention.push("Selectel reports an error in this group.".into());
     }
-    Ok(Reading { nodes: Some(nodes), ..resource.into() })
+    let script = BASE64_STANDARD.decode(&group.user_data).ok().filter(|it| !it.is_empty());
+    let script = script.and_then(|bytes| String::from_utf8(bytes).ok());
+    let secrets = script.map(|text| (stand_in, text.into())).into_iter().collect();
+    Ok(Reading { resource, nodes: Some(nodes), secrets })
 }
 
 /// A maintenance field that the reply lacks, as a listing does, is unknown rather than unset.
@@ -142,11 +153,14 @@ pub fn cluster(reference: Ref, raw: Json) -> Result<Reading> {
     let values = reading::values([
         (id::NAME, text(&cluster.name)),
         (id::VERSION, text(&cluster.kube_version)),
+        (CLUSTER_TYPE, text(if cluster.zonal { "BASIC" } else { &cluster.cluster_type })),
+        (LAST_MAINTENANCE, reading::time(&cluster.maintenance_last_start)),
         (id::WINDOW, window(&cluster).map(Value::Window)),
         (AUTO_REPAIR, cluster.enable_autorepair.map(Value::Flag)),
         (PATCH_UPGRADE, cluster.enable_patch_version_auto_upgrade.map(Value::Flag)),
     ]);
-    let untold = [id::WINDOW, AUTO_REPAIR, PATCH_UPGRADE].into_iter();
+    let last = (!values.contains_key(id::WINDOW)).then_some(LAST_MAINTENANCE);
+    let untold = [id::WINDOW, AUTO_REPAIR, PATCH_UPGRADE].into_iter().chain(last);
     let unknown = untold.filter(|field| !values.contains_key(*field)).map(Into::into).collect();
     let mut resource =
         reading::resource(reference, state(&cluster.status), cluster.status, values, raw);
