@@ -21,6 +21,8 @@ pub struct Reply {
     headers: HeaderMap,
     /// A JSON object, or else what the body is instead: "an HTML page".
     pub(super) body: Result<Json, String>,
+    /// The body, if it is a JSON array.
+    pub array: Option<Json>,
     empty: bool,
 }
 
@@ -42,6 +44,7 @@ impl Reply {
             host,
             headers: std::mem::take(response.headers_mut()),
             body: object(call, bytes.trim_ascii()),
+            array: serde_json::from_slice::<Vec<Json>>(&bytes).ok().map(Json::from),
             empty: bytes.trim_ascii().is_empty(),
         })
     }

@@ -35,7 +35,7 @@ fn flavor<'a>(proposal: &'a Proposal) -> Option<&'a Choice> {
     nova::option(proposal.context, &proposal.after).filter(|_| !is_custom(&proposal.after))
 }
 
-fn pool<'a>(context: &'a Context) -> Option<&'a str> {
+fn pool(context: &Context) -> Option<&str> {
     pool_of(&context.resource.reference)
 }
 

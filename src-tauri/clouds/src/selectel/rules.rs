@@ -7,6 +7,7 @@ use nodeyard_model::{
     Request, Resource, Rules, Scale, State, Value, Values,
     check::{Check, Verdict},
     field::id,
+    read_back,
 };
 use serde_json::{Value as Json, json};
 
@@ -147,15 +148,14 @@ impl Rules for Selectel {
         ]
     }
 
+    /// The window's length is the cloud's, so only its start is compared.
     fn shows(&self, edit: &Edit, resource: &Resource) -> Option<bool> {
-        let field =
-            nodeyard_model::field::find(self.fields(resource.reference.kind()), &edit.field)?;
+        let whole = read_back::shows(self.fields(resource.reference.kind()), edit, resource)?;
         let start = |window| cluster::slot(window).map(|slot| slot.start);
-        match field.id {
-            _ if field.write_only || resource.unknown.contains(field.id) => None,
-            id::WINDOW => Some(start(edit.to.as_ref()) == start(resource.value(id::WINDOW))),
-            _ => Some(edit.holds_in(&resource.values)),
-        }
+        Some(match edit.field.as_str() {
+            id::WINDOW => start(edit.to.as_ref()) == start(resource.value(id::WINDOW)),
+            _ => whole,
+        })
     }
 
     /// A reinstalled node looks as it did before.

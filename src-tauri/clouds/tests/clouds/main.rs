@@ -2,6 +2,9 @@
 
 mod credentials;
 mod http;
+mod keystone;
+mod selectel;
 mod sign_in;
 mod support;
+mod vkcloud;
 mod yandex;
