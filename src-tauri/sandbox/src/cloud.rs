@@ -17,11 +17,8 @@ pub static CLOUDS: &[&dyn Cloud] = &[&Yandex, &Selectel, &VkCloud, &SoleTenant, 
 
 /// The providers that `only` names, by their own name or their vendor's.
 pub fn chosen(only: Option<&str>) -> Vec<&'static dyn Cloud> {
-    let is_chosen = |cloud: &&dyn Cloud| match only {
-        Some(only) => only == cloud.name() || only == cloud.vendor(),
-        // THE SWITCH: `None => true` puts every provider in the default fleet.
-        None => ["yandex", "selectel"].contains(&cloud.name()),
-    };
+    let is_chosen =
+        |cloud: &&dyn Cloud| only.is_none_or(|only| only == cloud.name() || only == cloud.vendor());
     CLOUDS.iter().copied().filter(is_chosen).collect()
 }
 
