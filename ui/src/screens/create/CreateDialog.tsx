@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import { live, useGroup, usePresets, useProviders } from "../../backend/queries";
 import { useAttempt } from "../../backend/useAttempt";
-import { commands, type Ref, type Seed } from "../../bindings";
+import { commands, type Kind, type Ref, type Row, type Seed } from "../../bindings";
 import { ProviderMark } from "../../domain/AccountMarks";
 import { NOUNS } from "../../domain/rows";
 import { Age } from "../../lib/Moment";
@@ -28,11 +28,10 @@ function openForm(group: Ref) {
 }
 
 /** What a new resource can start from: nothing, the group at hand, or a preset. */
-function useSources({ kind, like }: Start): Source[] {
-  const open = useGroup(useNavigation(({ openGroup }) => openGroup)).data?.row;
+function useSources(kind: Kind, atHand?: Row): Source[] {
   const presets = usePresets().data ?? [];
   const providers = useProviders();
-  const copies = [like ?? open].flatMap((row) => (row?.kind === kind ? row : []));
+  const copies = atHand ? [atHand] : [];
   return [
     BLANK,
     ...copies.map<Source>(({ ref, name, provider }) => ({
@@ -54,10 +53,12 @@ function useSources({ kind, like }: Start): Source[] {
 /** Picks a place and a seed, then opens the form. Nothing reaches the cloud before Review. */
 export function CreateDialog({ start }: { start: Start }) {
   const { kind, like, preset } = start;
-  const sources = useSources(start);
+  const open = useGroup(useNavigation(({ openGroup }) => openGroup)).data?.row;
+  const atHand = like ?? (open?.kind === kind && !preset ? open : undefined);
+  const sources = useSources(kind, atHand);
   const [picked, setPicked] = useState(like ? `copy ${like.ref}` : `preset ${preset ?? ""}`);
   const source = sources.find(({ value }) => value === picked) ?? BLANK;
-  const picker = usePlacePicker(kind, like, source.provider);
+  const picker = usePlacePicker(kind, atHand, source.provider);
   const { chosen } = picker;
   const { busy, failure, attempt } = useAttempt();
   const crosses = chosen && source.provider && chosen.provider !== source.provider;

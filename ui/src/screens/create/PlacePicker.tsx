@@ -19,7 +19,7 @@ function holds({ place }: PlaceView, row?: Row) {
   return place.cluster ? place.cluster === row?.clusterRef : row?.ref.startsWith(`${place.scope}/`);
 }
 
-/** The places that match what is typed: first the original's own, then those of the seed's kind. */
+/** The places that match what is typed: first that of `like`, then those of `provider`. */
 export function usePlacePicker(kind: Kind, like?: Row, provider?: string) {
   const { data, error } = usePlaces(kind);
   const accounts = useOverview().data?.accounts ?? [];

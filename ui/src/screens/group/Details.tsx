@@ -2,7 +2,15 @@
 
 import { Fragment, useState } from "react";
 import { toastFailure } from "../../backend/client";
-import { commands, type Detail, type Field, type Ref, type Row, type Value } from "../../bindings";
+import {
+  type Choice,
+  commands,
+  type Detail,
+  type Field,
+  type Ref,
+  type Row,
+  type Value,
+} from "../../bindings";
 import { NextWindow } from "../../domain/NextWindow";
 import { taintText } from "../../domain/rows";
 import { cx } from "../../lib/cx";
@@ -23,7 +31,7 @@ export function Details({ row, details }: { row: Row; details: Detail[] }) {
           <dt title={detail.field.help}>{detail.field.label}</dt>
           <dd>
             <DetailValue row={row} detail={detail} />
-            {detail.ofCluster && <OfCluster cluster={row.clusterRef} field={detail.field} />}
+            {detail.ofCluster && <Badge title="Holds for all the cluster's groups">Cluster</Badge>}
           </dd>
         </div>
       ))}
@@ -31,22 +39,28 @@ export function Details({ row, details }: { row: Row; details: Detail[] }) {
   );
 }
 
-function OfCluster({ cluster, field }: { cluster: Ref | null; field: Field }) {
-  const note = "Holds for all the cluster's groups";
-  if (!cluster || !field.effect) return <Badge title={note}>Cluster</Badge>;
+/** Leads to the cluster's form, if any of these settings is changed there. */
+export function EditCluster({ row: { clusterRef }, details }: { row: Row; details: Detail[] }) {
+  const section = details.find(({ ofCluster, field }) => ofCluster && field.effect)?.field.section;
+  if (!clusterRef || !section) return null;
   return (
     <Button
       variant="link"
-      aria-label={`Edit the cluster: ${field.label}`}
-      tooltip={note}
-      onClick={() => go({ screen: "form", group: cluster, section: field.section })}
+      size="small"
+      onClick={() => go({ screen: "form", group: clusterRef, section })}
     >
       Edit cluster
     </Button>
   );
 }
 
-function DetailValue({ row, detail: { field, value, text } }: { row: Row; detail: Detail }) {
+function DetailValue({
+  row,
+  detail: { field, value, text, options },
+}: {
+  row: Row;
+  detail: Detail;
+}) {
   if (field.sensitive) {
     const keys = value.kind === "map" ? Object.keys(value.value) : [""];
     return keys.map((key) => <Secret key={key} group={row.ref} field={field} entry={key} />);
@@ -56,14 +70,12 @@ function DetailValue({ row, detail: { field, value, text } }: { row: Row; detail
       if (field.kind.type === "machines") return <Machines machines={value.value} />;
       return pairs(value.value).length > 0 ? chips(pairs(value.value)) : text;
     case "list":
-      // Only the text has the options' labels.
-      if (field.kind.type === "choices") return <span>{text}</span>;
-      return <span className={styles.lines}>{value.value.join("\n") || text}</span>;
+      return value.value.length > 0 ? <Named ids={value.value} options={options} /> : text;
     case "taints":
       return value.value.length > 0 ? chips(value.value.map(taintText)) : text;
     case "rows":
       if (field.kind.type !== "table" || value.value.length === 0) return text;
-      return <Rows columns={field.kind.columns} rows={value.value} />;
+      return <Rows columns={field.kind.columns} rows={value.value} options={options} />;
     case "window":
       if (!row.nextWindow || value.value.repeats === "anyTime") return text;
       return (
@@ -76,6 +88,16 @@ function DetailValue({ row, detail: { field, value, text } }: { row: Row; detail
     default:
       return <span className={styles.lines}>{text}</span>;
   }
+}
+
+/** Each on a line, by its option's label where it has one. */
+function Named({ ids, options }: { ids: string[]; options: Choice[] }) {
+  const names = ids.map((id) => options.find(({ value }) => value.value === id)?.label ?? id);
+  return (
+    <span className={styles.lines} title={ids.join("\n")}>
+      {names.join("\n")}
+    </span>
+  );
 }
 
 function Machines({ machines }: { machines: Record<string, string> }) {
@@ -93,8 +115,10 @@ function Machines({ machines }: { machines: Record<string, string> }) {
   );
 }
 
+type RowsProps = { columns: Field[]; rows: Record<string, Value>[]; options: Choice[] };
+
 /** A card for each row, as the panel is too narrow for columns. */
-function Rows({ columns, rows }: { columns: Field[]; rows: Record<string, Value>[] }) {
+function Rows({ columns, rows, options }: RowsProps) {
   return (
     <ol className={styles.rows}>
       {rows.map((cells, at) => (
@@ -109,7 +133,7 @@ function Rows({ columns, rows }: { columns: Field[]; rows: Record<string, Value>
                     <div className={cx(value.kind === "rows" && styles.wide)}>
                       <dt title={column.help}>{column.label}</dt>
                       <dd>
-                        <Cell column={column} value={value} />
+                        <Cell column={column} value={value} options={options} />
                       </dd>
                     </div>
                   )}
@@ -123,22 +147,28 @@ function Rows({ columns, rows }: { columns: Field[]; rows: Record<string, Value>
   );
 }
 
-function Cell({ column: { kind }, value }: { column: Field; value: Value }) {
+type CellProps = { column: Field; value: Value; options: Choice[] };
+
+function Cell({ column: { kind }, value, options }: CellProps) {
   switch (value.kind) {
     case "text":
-      return value.value;
+      return <Named ids={[value.value]} options={options} />;
     case "number":
       return `${formatCount(value.value)} ${kind.type === "number" ? kind.unit : ""}`;
     case "flag":
       return value.value ? "Yes" : "No";
     case "list":
-      return <span className={styles.lines}>{value.value.join("\n")}</span>;
+      return <Named ids={value.value} options={options} />;
     case "map":
       return chips(pairs(value.value));
     case "taints":
       return chips(value.value.map(taintText));
     case "rows":
-      return kind.type === "table" && <Rows columns={kind.columns} rows={value.value} />;
+      return (
+        kind.type === "table" && (
+          <Rows columns={kind.columns} rows={value.value} options={options} />
+        )
+      );
     default:
       return null;
   }

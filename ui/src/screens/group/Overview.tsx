@@ -1,7 +1,7 @@
 import { useRuns } from "../../backend/queries";
 import type { Detail, GroupView } from "../../bindings";
 import { Button, Fold } from "../../parts";
-import { Details } from "./Details";
+import { Details, EditCluster } from "./Details";
 import styles from "./Group.module.css";
 import { NodesByZone } from "./Nodes";
 import { RunList } from "./Runs";
@@ -40,7 +40,10 @@ export function Settings({ view: { row, sections } }: { view: GroupView }) {
         return (
           common.length > 0 && (
             <section key={section} className={styles.section} aria-label={label}>
-              <h3>{label}</h3>
+              <header>
+                <h3>{label}</h3>
+                <EditCluster row={row} details={common} />
+              </header>
               <Details row={row} details={common} />
             </section>
           )
@@ -50,6 +53,7 @@ export function Settings({ view: { row, sections } }: { view: GroupView }) {
         <Fold title="More settings" summary={rare.length}>
           <div className={styles.rare}>
             <Details row={row} details={rare} />
+            <EditCluster row={row} details={rare} />
           </div>
         </Fold>
       )}

@@ -1,5 +1,5 @@
 import { open, save } from "@tauri-apps/plugin-dialog";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { useProviders } from "../../backend/queries";
 import { useAttempt } from "../../backend/useAttempt";
 import { commands, type Ref } from "../../bindings";
@@ -139,7 +139,7 @@ type FileProps = Closing & {
   /** Opens the system's file dialog. */
   choose: () => Promise<string | null>;
   onSubmit: (path: string) => Promise<void>;
-  children?: React.ReactNode;
+  children?: ReactNode;
 };
 
 function FileDialog({ choose, onSubmit, children, ...dialog }: FileProps) {

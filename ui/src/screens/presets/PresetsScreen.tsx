@@ -1,5 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleX, FileInput, Layers, Plus } from "lucide-react";
+import { CircleX, Layers, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { live, usePlaces, usePresets } from "../../backend/queries";
 import { commands, type Ref } from "../../bindings";
@@ -37,23 +37,18 @@ export function PresetsScreen({ open }: { open?: Ref }) {
   return (
     <div className={frame.screen}>
       <div className={frame.side}>
-        <ScreenHeader title="Presets" />
+        <ScreenHeader title="Presets">
+          <Button variant="quiet" aria-label="Import a preset" onClick={() => setDialog("import")}>
+            Import
+          </Button>
+          <Button icon={Plus} aria-label="New preset" onClick={() => setDialog("new")}>
+            New
+          </Button>
+        </ScreenHeader>
         <nav className={frame.list} aria-label="Presets and templates">
-          <section aria-label="Presets">
+          <section aria-label="Group presets">
             <header className={styles.shelf}>
-              <h2>Presets</h2>
-              <IconButton
-                size="small"
-                icon={FileInput}
-                label="Import a preset"
-                onClick={() => setDialog("import")}
-              />
-              <IconButton
-                size="small"
-                icon={Plus}
-                label="New preset"
-                onClick={() => setDialog("new")}
-              />
+              <h2>Group presets</h2>
             </header>
             {presets.map(({ ref, name, provider, settings }) => (
               <Entry key={ref} of={ref} current={current} name={name} provider={provider}>
