@@ -3,8 +3,10 @@
 //! Nothing outside this crate knows which provider it is talking to.
 
 mod api;
+mod bare_metal;
 mod cloud;
 mod error;
+mod google;
 mod http;
 mod input;
 mod jwt;
@@ -13,10 +15,12 @@ mod planning;
 mod provider;
 mod reading;
 mod selectel;
+mod sole_tenant;
 #[cfg(test)]
 mod testing;
 mod token;
 mod tool;
+mod vkcloud;
 mod wire;
 mod yandex;
 
@@ -25,7 +29,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use http::Http;
 pub use provider::{Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Sent, Session};
 
-pub static CLOUDS: &[&dyn Cloud] = &[&yandex::Yandex, &selectel::Selectel];
+pub static CLOUDS: &[&dyn Cloud] =
+    &[&yandex::Yandex, &vkcloud::VkCloud, &selectel::Selectel, &google::Google];
 
 pub fn cloud(id: &str) -> Option<&'static dyn Cloud> {
     CLOUDS.iter().copied().find(|cloud| cloud.info().id == id)

@@ -1,6 +1,7 @@
 //! The adapters through their public traits, against servers on loopback.
 
 mod credentials;
+mod google;
 mod http;
 mod keystone;
 mod selectel;
