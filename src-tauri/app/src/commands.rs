@@ -143,7 +143,7 @@ async fn local_profiles() -> Vec<Inspection> {
 #[tauri::command]
 #[specta::specta]
 async fn inspect_file(cloud: String, path: PathBuf) -> Result<Inspection> {
-    accounts::inspect_file(&cloud, &path)
+    accounts::inspect_file(&cloud, &files::typed_path(&path)?)
 }
 
 #[tauri::command]

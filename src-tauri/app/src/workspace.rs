@@ -24,7 +24,7 @@ use tokio::sync::{Mutex, Notify, OnceCell, broadcast::error::RecvError};
 
 /// A rollout takes a minute or so, instead of twenty.
 const SANDBOX_SPEED: f64 = 20.0;
-const SANDBOX_TEMPO: f64 = 2.0;
+const SANDBOX_TEMPO: f64 = 4.0;
 /// However fast things change, the window hears of it at most this often.
 const ANNOUNCE_EVERY: Duration = Duration::from_millis(150);
 

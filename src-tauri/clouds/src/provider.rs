@@ -3,7 +3,8 @@
 use crate::{Error, Result};
 use async_trait::async_trait;
 use nodeyard_model::{
-    Act, Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt, secret::Secrets,
+    Act, Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt,
+    secret::Secrets,
 };
 use serde::Serialize;
 use specta::Type;

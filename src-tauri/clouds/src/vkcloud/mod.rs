@@ -79,7 +79,8 @@ impl Provider for VkCloud {
     }
 
     fn pace(&self) -> Pace {
-        Pace { poll: Duration::from_secs(10), first_delay: Duration::from_secs(30) }
+        // Often enough to catch a short spell of RECONCILING, and so not sit out the first delay.
+        Pace { poll: Duration::from_secs(3), first_delay: Duration::from_secs(30) }
     }
 
     fn first_delay(&self, resource: &Ref, act: &Act) -> Duration {

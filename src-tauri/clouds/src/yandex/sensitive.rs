@@ -78,7 +78,7 @@ pub fn variables(proposal: &Proposal) -> Json {
 
 pub fn errors(field: &str, proposal: &Proposal) -> Vec<String> {
     const EITHER: &str =
-        "Nodes take either SSH keys or OS Login (enable-oslogin in the metadata), not both.";
+        "Nodes take either SSH keys or the metadata key enable-oslogin. Remove one of them.";
     let (metadata, has_keys) = (map(proposal.after(METADATA)), proposal.after(SSH_KEYS).is_some());
     let fault = |key: &str| {
         match (field, key) {

@@ -173,7 +173,6 @@ impl Discovery {
 
 /// Reads a file as `cloud_id`'s, or else as that of whichever cloud it turns out to belong to.
 pub fn inspect_file(cloud_id: &str, path: &Path) -> Result<Inspection> {
-    let path = &files::typed_path(path)?;
     let (owner, offers) = read_offers(cloud(cloud_id)?, path)?;
     let view = |Offer { profile, method, identity, needs_password, holds_secret, .. }| OfferView {
         profile,

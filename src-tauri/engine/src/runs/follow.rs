@@ -11,7 +11,7 @@ use nodeyard_model::{
     run::{Attempt, Question, StepState},
     words,
 };
-use std::time::Duration;
+use std::{iter::once, time::Duration};
 
 const USUAL_TIMEOUT_MINUTES: u32 = 60;
 
@@ -77,7 +77,10 @@ impl Write<'_> {
         let unverified = match (self.step.read_back(self.provider, context), state) {
             (ReadBack::Differs(_), Some(State::Changing)) => return Ok(None),
             (_, Some(State::Failed)) if *self.act != Act::Delete => {
-                return Ok(Some(failed(format!("It is now in the state {status}."))));
+                let causes = context.iter().flat_map(|it| &it.resource.attention).cloned();
+                let told: Vec<_> =
+                    once(format!("It is now in the state {status}.")).chain(causes).collect();
+                return Ok(Some(failed(told.join(" "))));
             }
             (ReadBack::Differs(what), _) => {
                 let told =

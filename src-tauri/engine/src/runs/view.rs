@@ -2,7 +2,9 @@
 
 use crate::{Engine, Error, Result};
 use nodeyard_model::{
-    Act, NodeState, Ref, Request, Time, node,
+    Act, NodeState, Ref, Request, Time,
+    impact::Impact,
+    node,
     plan::{Lane, Plan, Step, StepId, Target},
     run::{Entry, Question, Run, RunId, RunState, StepState},
     timeline::Timeline,
@@ -126,7 +128,7 @@ impl Engine {
             };
             lanes.push(LaneView {
                 subject: lane.subject,
-                progress: progress(&timeline, subject.assessment.impact.after.nodes),
+                progress: progress(&timeline, &subject.assessment.impact),
                 stall: stall(&timeline),
                 steps: lane.steps.iter().map(step).collect(),
                 timeline,
@@ -265,15 +267,17 @@ fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
     starts.into_iter().enumerate().map(phase).collect()
 }
 
-fn progress(timeline: &Timeline, wanted: Option<u32>) -> Option<String> {
+fn progress(timeline: &Timeline, impact: &Impact) -> Option<String> {
     timeline.seen_at?;
     let nodes: Vec<_> = timeline.present().cloned().collect();
-    let wanted = wanted.unwrap_or(nodes.len() as u32);
+    let wanted = impact.after.nodes.unwrap_or(nodes.len() as u32);
     let mut told = match node::ready(&nodes) {
         Some(ready) if ready > wanted => {
             format!("{} ready, {wanted} wanted", words::count(ready, "node"))
         }
         Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
+        // With no health to report, a count that is not meant to move says nothing.
+        None if impact.added == Some(0) && impact.removed == Some(0) => return None,
         None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
     };
     let others: [(&[NodeState], _); 3] = [

@@ -73,8 +73,16 @@ impl Engine {
     ) {
         let mut shown = self.loops.attention.shown.subscribe();
         listed.notified().await;
+        let mut named = None;
         loop {
-            let due = self.due(scope, &shown.borrow_and_update().clone()).unwrap_or_default();
+            let now_shown = shown.borrow_and_update().clone();
+            let due = self.due(scope, &now_shown).unwrap_or_default();
+            let opened = now_shown.opened.filter(|it| it.scope() == *scope);
+            if due.is_empty()
+                && let Some(opened) = opened.filter(|it| named.as_ref() != Some(it))
+            {
+                self.name_ids(named.insert(opened)).await.ok();
+            }
             if due.is_empty() {
                 tokio::select! {
                     () = listed.notified() => {}
@@ -90,6 +98,12 @@ impl Engine {
             };
             stream::iter(due).for_each_concurrent(READS_AT_ONCE, fetch).await;
         }
+    }
+
+    /// Fetches the lookups that call an open group's flavor or subnets by name, if none is cached.
+    async fn name_ids(&self, group: &Ref) -> Result<()> {
+        let mut context = self.cached(group, Reach::Nothing)?;
+        if context.lookups.is_empty() { self.look_up(&mut context).await } else { Ok(()) }
     }
 
     /// Returns what could not be read.

@@ -1,19 +1,16 @@
 //! Signing in, staying signed in, and keeping secrets.
 
-use crate::{
-    profiles::{SECRET, SECRET_IN_BASE64},
-    world::*,
-};
+use crate::world::*;
 use nodeyard_engine::{
     Code,
     accounts::{AccountStatus, NewAccount, Source},
-    form::FormAction,
 };
 use nodeyard_model::run::RunState;
 use serde_json::json;
 use std::fs;
 
 behaviours! {
+    #[all]
     async fn an_account_finds_its_scopes_or_asks_for_an_id(world) {
         let found = world.engine.test_sign_in(&world.cloud.sign_in()).await.unwrap();
         assert_eq!(found.scopes[0].id, world.cloud.account.scope);
@@ -26,6 +23,7 @@ behaviours! {
         assert_eq!((account.status, account.groups), (AccountStatus::Synced, world.account().groups));
     }
 
+    #[all]
     async fn a_pasted_token_signs_in(world) {
         let mut new = world.cloud.new_account("pasted");
         new.sign_in.source = Source::Token { token: format!(" {}\n", world.cloud.account.token).into() };
@@ -40,6 +38,7 @@ behaviours! {
         assert_eq!((account.status, account.groups), (AccountStatus::SignedOut, world.account().groups));
     }
 
+    #[all]
     async fn a_refused_credential_or_a_bad_file_adds_nothing(world) {
         let (whole, cut) = (fs::read(&world.cloud.account.file).unwrap(), world.dir.path().join("cut"));
         fs::write(&cut, &whole[..whole.len() / 4]).unwrap();
@@ -56,6 +55,7 @@ behaviours! {
         assert_eq!(world.engine.accounts().unwrap().len(), 1);
     }
 
+    #[all]
     async fn an_expired_token_renews_itself_once(world) {
         world.cloud.post("expire-tokens", json!({})).await;
         world.cloud.delete("requests").await;
@@ -63,12 +63,11 @@ behaviours! {
         assert_eq!(world.cloud.requests_to(world.profile.sign_in).await, 1);
     }
 
+    #[all]
     async fn a_refused_sign_in_is_not_retried_and_keeps_drafts_and_runs(world) {
         let drafted = &world.elsewhere.reference;
-        world.engine.edit(drafted, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).await.unwrap();
-        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
-        let run = world.begin(&world.fixed, &[set("labels", "a=b")]).await;
-        world.until_accepted(run).await;
+        world.engine.edit(drafted, world.harmless_entry()).await.unwrap();
+        let run = world.begin_hanging().await;
 
         world.cloud.delete("requests").await;
         world.cloud.revoke(true).await;
@@ -82,35 +81,18 @@ behaviours! {
         assert!(world.cloud.requests_to(world.profile.sign_in).await <= 2);
 
         world.cloud.revoke(false).await;
-        world.cloud.to(&world.fixed, "release", json!({})).await;
+        world.release().await;
         world.sign_in().await.unwrap();
         assert_ended(&world.finish(run).await, RunState::Done);
-        assert_eq!(world.engine.group(drafted).unwrap().drafted, 1);
+        assert!(world.engine.form(drafted).unwrap().saved_at.is_some());
     }
 
-    async fn a_sensitive_value_is_never_stored_and_can_be_revealed(world) {
-        let (field, key, plant) = world.profile.sensitive;
-        world.cloud.to(&world.fixed, "patch", plant()).await;
-        world.sync().await;
-        assert_mentions(world.engine.reveal(&world.fixed.reference, field, key, false).await, SECRET);
-        world.apply(&world.fixed, &[set("labels", "planted=findable-marker")]).await;
-
-        let files = fs::read_dir(world.data_dir()).unwrap().filter_map(|file| fs::read(file.unwrap().path()).ok());
-        let stored = String::from_utf8_lossy(&files.flatten().collect::<Vec<_>>()).into_owned();
-        assert!(stored.contains("findable-marker"));
-        let shown = format!("{:?}", world.engine.group(&world.fixed.reference));
-        for secret in [SECRET, SECRET_IN_BASE64] {
-            assert!(!stored.contains(secret) && !shown.contains(secret));
-        }
-    }
-
+    #[all]
     async fn removing_an_account_empties_the_fleet_and_keeps_its_runs(world) {
-        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
-        let run = world.begin(&world.fixed, &[set("labels", "a=b")]).await;
-        world.until_accepted(run).await;
+        let run = world.begin_hanging().await;
         assert_mentions(world.engine.remove_account(world.profile.account).unwrap_err(), "1 unfinished run");
 
-        world.cloud.to(&world.fixed, "release", json!({})).await;
+        world.release().await;
         world.finish(run).await;
         world.engine.remove_account(world.profile.account).unwrap();
         assert_eq!(world.engine.rows("").unwrap(), []);
@@ -118,6 +100,6 @@ behaviours! {
 
         world.engine.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
         world.sync().await;
-        assert!(world.row(&world.fixed).labels.contains_key("a"));
+        assert!(world.cache_has(&world.fixed, world.profile.harmless.trace));
     }
 }

@@ -4,8 +4,8 @@ use crate::world::*;
 use nodeyard_engine::{Code, accounts::Settings, form::FormAction, review::Wish};
 use nodeyard_model::run::RunState;
 
-async fn takes_typed_confirmation(world: &World, wish: Wish) {
-    let review = world.review(&world.fixed, &[wish]).await;
+async fn takes_typed_confirmation(world: &World, group: &nodeyard_model::row::Row, wish: Wish) {
+    let review = world.review(group, &[wish]).await;
     for typed in [None, Some("yes")] {
         assert_eq!(
             world.engine.apply(&review.id, &typing(typed)).unwrap_err().code,
@@ -13,7 +13,7 @@ async fn takes_typed_confirmation(world: &World, wish: Wish) {
         );
     }
     assert_eq!(world.cloud.writes().await.len(), 0);
-    let run = world.engine.apply(&review.id, &typing(Some(&world.fixed.name))).unwrap().unwrap();
+    let run = world.engine.apply(&review.id, &typing(Some(&group.name))).unwrap().unwrap();
     assert_ended(&world.finish(run).await, RunState::Done);
 }
 
@@ -23,27 +23,31 @@ fn make_read_only(world: &World) {
 }
 
 behaviours! {
+    #[autoscaler]
     async fn a_resize_to_zero_takes_typed_confirmation_and_keeps_the_group(world) {
-        takes_typed_confirmation(&world, Wish::Size(0)).await;
-        assert_eq!(world.cloud.node_count(&world.fixed).await, 0);
+        takes_typed_confirmation(&world, &world.elsewhere, Wish::Size(0)).await;
+        assert_eq!(world.cloud.node_count(&world.elsewhere).await, 0);
     }
 
+    #[labels]
     async fn a_no_execute_taint_takes_typed_confirmation(world) {
-        takes_typed_confirmation(&world, set("taints", "drain=now:NoExecute")).await;
+        takes_typed_confirmation(&world, &world.fixed, set("taints", "drain=now:NoExecute")).await;
     }
 
+    #[all]
     async fn a_read_only_account_cannot_write_even_with_an_earlier_review(world) {
-        let earlier = world.review(&world.fixed, &[set("labels", "a=b")]).await;
+        let earlier = world.review(&world.fixed, &world.harmless()).await;
         make_read_only(&world);
-        assert_mentions(world.review(&world.fixed, &[set("labels", "a=b")]).await.refusal, "read-only");
+        assert_mentions(world.review(&world.fixed, &world.harmless()).await.refusal, "read-only");
         assert_ended(&world.finish(world.start(&earlier)).await, RunState::Failed);
         assert_eq!(world.cloud.writes().await.len(), 0);
     }
 
+    #[all]
     async fn a_draft_made_offline_survives_a_restart_and_needs_a_fresh_review(world) {
         let group = world.fixed.reference.clone();
         world.go_offline().await;
-        world.engine.edit(&group, FormAction::Enter { field: "labels".into(), text: "a=b".into() }).await.unwrap();
+        world.engine.edit(&group, world.harmless_entry()).await.unwrap();
         let offline = world.engine.review(&group).await.unwrap();
         world.go_online().await;
         assert_eq!(world.engine.apply(&offline.id, &Consent::default()).unwrap_err().code, Code::Offline);
@@ -55,6 +59,7 @@ behaviours! {
         assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
     }
 
+    #[labels]
     async fn an_invalid_value_is_kept_in_the_draft_and_never_sent(world) {
         let group = &world.fixed.reference;
         let form = world.engine.edit(group, FormAction::Enter { field: "labels".into(), text: "ключ=b".into() }).await;
@@ -64,11 +69,19 @@ behaviours! {
         assert_eq!(world.engine.form(group).unwrap().assessment.changes.len(), 1);
     }
 
+    #[all]
     async fn a_field_that_is_fixed_or_only_shown_cannot_be_written(world) {
-        let review = world.review(&world.fixed, &[set("zones", "elsewhere-1a")]).await;
-        assert_mentions(review.refusal, "cannot be changed");
+        let form = world.engine.form(&world.fixed.reference).unwrap();
+        let locked = form.sections.iter().flat_map(|it| &it.fields).filter(|it| it.locked.is_some());
+        let texts: Vec<_> = locked.filter(|it| it.field.kind == nodeyard_model::FieldKind::Text).collect();
+        assert!(!texts.is_empty());
+        for shown in texts {
+            let review = world.review(&world.fixed, &[set(shown.field.id, "other")]).await;
+            assert_mentions(review.refusal, "cannot be changed");
+        }
     }
 
+    #[autoscaler]
     async fn a_size_that_the_autoscaler_owns_is_refused(world) {
         let refs = [world.auto.reference.clone()];
         assert_mentions(world.engine.review_wishes(&refs, &[Wish::Size(3)]).await.unwrap_err(), "autoscaler owns");

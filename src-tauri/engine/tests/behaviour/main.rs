@@ -1,10 +1,36 @@
 //! One suite for every provider, run through HTTP against the sandbox.
 //!
-//! Each behaviour runs on each provider twice: once under each reading of the facts that its vendor
-//! leaves unconfirmed. A new provider joins with one profile and one line in `behaviours!`.
+//! A behaviour runs on each provider that has what it needs, twice: once under each reading of the
+//! facts that the vendor leaves unconfirmed. A new provider joins with a profile, and with its name
+//! in the lists below.
+
+macro_rules! providers {
+    (all) => { providers!(yandex, selectel, vkcloud, vkcloud_first, sole_tenant, bare_metal); };
+    (labels) => { providers!(yandex, selectel, vkcloud, vkcloud_first, bare_metal); };
+    (autoscaler) => { providers!(yandex, selectel, vkcloud, vkcloud_first, sole_tenant); };
+    (labels_and_autoscaler) => { providers!(yandex, selectel, vkcloud, vkcloud_first); };
+    (creation) => { providers!(yandex, selectel, vkcloud, sole_tenant, bare_metal); };
+    (sensitive_fields) => { providers!(yandex, selectel); };
+    (node_removal) => { providers!(selectel, sole_tenant); };
+    ($($provider:ident),+) => {$(
+        mod $provider {
+            use crate::{profiles, world::World};
+
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            async fn as_assumed() {
+                super::behaviour(World::new(profiles::$provider(), false).await).await;
+            }
+
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            async fn the_other_way() {
+                super::behaviour(World::new(profiles::$provider(), true).await).await;
+            }
+        }
+    )+};
+}
 
 macro_rules! behaviours {
-    ($(async fn $name:ident($world:ident) $body:block)*) => {$(
+    ($(#[$on:ident] async fn $name:ident($world:ident) $body:block)*) => {$(
         mod $name {
             #[allow(unused_imports)]
             use super::*;
@@ -12,32 +38,23 @@ macro_rules! behaviours {
             #[allow(unused_mut)]
             async fn behaviour(mut $world: crate::world::World) $body
 
-            behaviours!(@on yandex, YANDEX);
-            behaviours!(@on selectel, SELECTEL);
+            providers!($on);
         }
     )*};
-    (@on $provider:ident, $profile:ident) => {
-        mod $provider {
-            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-            async fn as_assumed() {
-                super::behaviour(crate::world::World::new(&crate::profiles::$profile, false).await).await;
-            }
-
-            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-            async fn the_other_way() {
-                super::behaviour(crate::world::World::new(&crate::profiles::$profile, true).await).await;
-            }
-        }
-    };
 }
 
 mod accounts;
+mod any_draft;
 mod at_most_once;
+mod cloud;
 mod deliberate;
+mod life;
 mod no_edit_no_write;
+mod presets;
 mod profiles;
 mod read_back;
 mod reviewed_is_what_happens;
+mod secrets;
 mod storage;
 mod syncing;
 mod unknown_is_not_zero;

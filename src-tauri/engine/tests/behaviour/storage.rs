@@ -1,6 +1,6 @@
 //! The cache is disposable; the data file never is.
 
-use crate::{profiles::YANDEX, world::*};
+use crate::{profiles::yandex, world::*};
 use nodeyard_engine::{Code, Engine, form::FormAction};
 use std::fs;
 
@@ -17,9 +17,9 @@ async fn closed_copy(world: &World) -> tempfile::TempDir {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_broken_cache_is_rebuilt_and_nothing_else_is_lost() {
-    let world = World::new(&YANDEX, false).await;
+    let world = World::new(yandex(), false).await;
     let group = &world.fixed.reference;
-    let run = world.apply(&world.fixed, &[set("labels", "a=b")]).await.summary.id;
+    let run = world.apply(&world.fixed, &world.harmless()).await.summary.id;
     world
         .engine
         .edit(group, FormAction::Enter { field: "labels".into(), text: "c=d".into() })
@@ -41,7 +41,7 @@ async fn a_broken_cache_is_rebuilt_and_nothing_else_is_lost() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_newer_or_broken_data_file_is_refused_and_left_untouched() {
-    let copy = closed_copy(&World::new(&YANDEX, false).await).await;
+    let copy = closed_copy(&World::new(yandex(), false).await).await;
     let file = copy.path().join("nodeyard.db");
     rusqlite::Connection::open(&file).unwrap().pragma_update(None, "user_version", 999).unwrap();
     let newer = fs::read(&file).unwrap();
@@ -59,7 +59,7 @@ async fn a_newer_or_broken_data_file_is_refused_and_left_untouched() {
 #[tokio::test(flavor = "multi_thread")]
 async fn the_data_folder_is_its_owners_alone() {
     use std::os::unix::fs::PermissionsExt;
-    let world = World::new(&YANDEX, false).await;
+    let world = World::new(yandex(), false).await;
     for entry in fs::read_dir(world.data_dir()).unwrap().map(Result::unwrap) {
         assert_eq!(entry.metadata().unwrap().permissions().mode() & 0o077, 0, "{entry:?}");
     }

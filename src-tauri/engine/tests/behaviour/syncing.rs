@@ -1,6 +1,6 @@
 //! Sync, on request and in the background.
 
-use crate::world::*;
+use crate::{profiles::THEIRS, world::*};
 use nodeyard_engine::{
     accounts::AccountStatus,
     fleet::{FleetView, GroupBy, Line, SortBy},
@@ -19,28 +19,31 @@ fn ids(world: &World, view: &FleetView, hold: bool) -> Vec<String> {
 }
 
 behaviours! {
+    #[all]
     async fn every_group_is_listed_however_small_the_pages(world) {
         world.cloud.post("quirks", json!({"maxPageSize": 2})).await;
         world.engine.add_account(world.cloud.new_account("paged")).await.unwrap();
         world.engine.sync(Some("paged"), false).await.unwrap();
 
-        let groups = world.cloud.get("groups").await;
-        let own = groups.as_array().unwrap().iter().filter(|it| it["account"] == world.profile.account);
+        let own = world.cloud.groups(world.profile.provider).await;
         let rows = world.engine.rows("account:paged").unwrap();
-        assert_eq!(rows.len(), own.clone().count());
+        assert_eq!(rows.len(), own.len());
         for group in own {
             let row = rows.iter().find(|row| group["id"] == row.id).unwrap();
-            assert_eq!(group["cluster"], row.cluster.as_deref().unwrap());
-            assert!(row.version.is_some() && row.vcpu.is_some() && row.window.is_some(), "{row:?}");
+            let same = world.find(&row.reference.as_str().replacen("paged", world.profile.account, 1).into()).unwrap();
+            assert_eq!((&row.cluster, row.scale, row.vcpu), (&same.cluster, same.scale, same.vcpu));
+            assert!(row.cluster.as_ref().is_none_or(|cluster| group["cluster"] == *cluster) && row.scale.is_some());
         }
     }
 
+    #[all]
     async fn a_sync_that_finds_nothing_new_only_renews_the_age(world) {
         world.sync().await;
         assert!(world.row(&world.fixed).synced_at > world.fixed.synced_at);
         assert_eq!(world.engine.history(&world.fixed.reference).unwrap().len(), 1);
     }
 
+    #[all]
     async fn a_slow_listing_does_not_undo_a_newer_reading(world) {
         world.fault_listing(json!({"kind": "hang", "when": "after", "times": 1})).await;
         let overtake = async {
@@ -48,22 +51,24 @@ behaviours! {
             let listed = (world.profile.listing)(&world.cloud.json(&world.fixed).await);
             let held = |it: &serde_json::Value| it["inFlight"] == true && it["path"].as_str().unwrap().contains(&listed);
             until("the listing is held", async || world.cloud.requests(held).await.pop()).await;
-            world.label_elsewhere(&world.fixed, "newer", "yes").await;
+            world.meanwhile(&world.fixed, world.profile.harmless.other).await;
             world.engine.refresh_form(&world.fixed.reference).await.unwrap();
             world.cloud.delete("faults").await;
         };
         tokio::join!(world.sync(), overtake);
-        assert!(world.row(&world.fixed).labels.contains_key("newer"));
+        assert!(world.cache_has(&world.fixed, THEIRS));
     }
 
+    #[all]
     async fn the_background_finds_outside_changes_and_nodes(world) {
         world.engine.keep_running();
-        world.label_elsewhere(&world.fixed, "outside", "yes").await;
-        until("the label shows", async || world.row(&world.fixed).labels.get("outside").cloned()).await;
-        let all_known = async || world.engine.rows("").unwrap().iter().all(|row| row.nodes.is_some()).then_some(());
+        world.meanwhile(&world.fixed, world.profile.harmless.other).await;
+        until("the change shows", async || world.cache_has(&world.fixed, THEIRS).then_some(())).await;
+        let all_known = async || world.engine.rows("").unwrap().iter().all(|row| row.nodes.is_some() || !row.lists_nodes).then_some(());
         until("every group's nodes are known", all_known).await;
     }
 
+    #[all]
     async fn a_hung_scope_delays_no_other(world) {
         let mut settings = world.account().account.settings;
         let hung = "0123456789abcdef0123456789abcdef";
@@ -76,11 +81,12 @@ behaviours! {
         world.engine.keep_running();
         world.cloud.until_held().await;
 
-        world.label_elsewhere(&world.fixed, "outside", "yes").await;
-        until("the label shows", async || world.row(&world.fixed).labels.get("outside").cloned()).await;
+        world.meanwhile(&world.fixed, world.profile.harmless.other).await;
+        until("the change shows", async || world.cache_has(&world.fixed, THEIRS).then_some(())).await;
         assert_eq!(world.account().status, AccountStatus::Loading);
     }
 
+    #[all]
     async fn the_background_comes_back_after_an_outage(world) {
         world.engine.keep_running();
         world.go_offline().await;
@@ -89,9 +95,10 @@ behaviours! {
         until("it is back", async || (world.account().status == AccountStatus::Synced).then_some(())).await;
     }
 
+    #[autoscaler]
     async fn rows_keep_their_places_while_held(world) {
         let by_nodes = view(SortBy::Nodes);
-        world.cloud.to(&world.auto, "nodes", json!({"count": 2})).await;
+        world.cloud.to(&world.auto, "nodes", json!({"count": 1})).await;
         world.engine.sync(None, true).await.unwrap();
         let before = ids(&world, &by_nodes, false);
         world.cloud.to(&world.auto, "nodes", json!({"count": 99})).await;
@@ -102,6 +109,7 @@ behaviours! {
         assert_eq!(ids(&world, &by_nodes, false)[0], world.auto.id);
     }
 
+    #[labels]
     async fn a_folded_heading_hides_its_rows_but_not_its_totals(world) {
         let key = world.fixed.cluster_ref.as_ref().unwrap().to_string();
         let folded = FleetView { group_by: Some(GroupBy::Cluster), collapsed: vec![key], ..view(SortBy::Name) };

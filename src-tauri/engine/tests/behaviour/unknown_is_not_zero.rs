@@ -1,6 +1,6 @@
 //! Unknown is not zero: a failed or partial listing deletes nothing, and old data shows its age.
 
-use crate::world::*;
+use crate::{profiles::THEIRS, world::*};
 use nodeyard_engine::{Code, accounts::AccountStatus, fleet::Happened};
 use nodeyard_model::State;
 use serde_json::{Value, json};
@@ -10,7 +10,7 @@ async fn keeps_the_fleet_and_names_the_cause(world: &World, fault: Value, cause:
     world.fault_listing(fault).await;
     let account = world.sync().await;
 
-    assert_eq!(account.status, AccountStatus::Partial);
+    assert_eq!(account.status, AccountStatus::Partial, "{account:?}");
     assert_mentions(&account.problems, cause);
     assert_eq!(world.engine.rows("").unwrap().len(), before);
     let row = world.row(&world.fixed);
@@ -23,35 +23,42 @@ async fn keeps_the_fleet_and_names_the_cause(world: &World, fault: Value, cause:
 }
 
 behaviours! {
+    #[all]
     async fn an_html_error_page_deletes_nothing(world) {
         let page = "<html><title>Bad Gateway</title></html>";
         let fault = json!({"kind": "status", "status": 502, "body": page, "contentType": "text/html"});
         keeps_the_fleet_and_names_the_cause(&world, fault, "HTML").await;
     }
 
+    #[all]
     async fn a_login_page_in_place_of_a_listing_deletes_nothing(world) {
         let fault = json!({"kind": "status", "status": 200, "body": "<html>Sign in</html>", "contentType": "text/html"});
         keeps_the_fleet_and_names_the_cause(&world, fault, "HTML").await;
     }
 
+    #[all]
     async fn a_stray_404_deletes_nothing(world) {
         let fault = json!({"kind": "status", "status": 404, "body": "no route"});
         keeps_the_fleet_and_names_the_cause(&world, fault, "404").await;
     }
 
+    #[all]
     async fn a_listing_that_is_cut_short_deletes_nothing(world) {
         let fault = json!({"kind": "status", "status": 200, "body": "{\"nodeGroups\": [{\"id"});
         keeps_the_fleet_and_names_the_cause(&world, fault, "JSON").await;
     }
 
+    #[all]
     async fn a_group_that_a_listing_skips_stays_while_the_cloud_still_has_it(world) {
-        let empty = json!({"nodeGroups": [], "nodegroups": []}).to_string();
+        let empty = json!({"clusters": [], "nodegroups": [], "node_groups": []}).to_string();
         world.fault_listing(json!({"kind": "status", "status": 200, "body": empty, "times": 1})).await;
+        world.cloud.delete("requests").await;
         world.sync().await;
         assert_eq!(world.row(&world.fixed).scale, world.fixed.scale);
-        assert!(world.cloud.requests_to(&world.fixed.id).await > 0);
+        assert!(world.cloud.requests_to(&world.read_path()).await > 0);
     }
 
+    #[all]
     async fn a_deleted_group_leaves_the_fleet_and_stays_in_history(world) {
         world.cloud.delete(&format!("groups/{}", world.fixed.id)).await;
         world.sync().await;
@@ -60,27 +67,35 @@ behaviours! {
         assert!(!world.row(&world.auto).stale);
     }
 
+    #[all]
     async fn one_malformed_group_is_named_and_the_others_still_sync(world) {
-        world.cloud.to(&world.fixed, "patch", (world.profile.malformed)()).await;
-        world.label_elsewhere(&world.auto, "seen", "yes").await;
+        world.cloud.to(&world.fixed, "patch", world.profile.malformed.clone()).await;
+        world.meanwhile(&world.auto, world.profile.harmless.other).await;
         let account = world.sync().await;
 
         assert_mentions(&account.problems, &world.fixed.name);
         assert!(world.row(&world.fixed).stale);
-        let sibling = world.row(&world.auto);
-        assert!(!sibling.stale && sibling.labels.contains_key("seen"));
+        assert!(!world.row(&world.auto).stale && world.cache_has(&world.auto, THEIRS));
     }
 
+    #[all]
     async fn an_unknown_status_is_shown_and_passes_no_gate(world) {
-        world.cloud.to(&world.fixed, "patch", json!({"status": "HIBERNATING"})).await;
+        match world.profile.status {
+            Some(member) => world.cloud.to(&world.fixed, "patch", json!({member: "HIBERNATING"})).await,
+            None => {
+                let path = format!("clusters/{}/patch", world.fixed.cluster.as_ref().unwrap());
+                world.cloud.post(&path, json!({"status": "HIBERNATING"})).await;
+            }
+        }
         assert_eq!(world.sync().await.problems, []);
         let row = world.row(&world.fixed);
         assert_eq!((row.state, row.status.as_str()), (State::Unknown, "HIBERNATING"));
 
-        let review = world.review(&world.fixed, &[set("labels", "a=b")]).await;
+        let review = world.review(&world.fixed, &world.harmless()).await;
         assert_mentions(world.engine.apply(&review.id, &Consent::default()).unwrap_err(), "HIBERNATING");
     }
 
+    #[autoscaler]
     async fn a_count_is_the_clouds_or_unknown(world) {
         let real = world.cloud.node_count(&world.auto).await as u32;
         assert!([None, Some(real)].contains(&world.auto.nodes));
@@ -88,6 +103,7 @@ behaviours! {
         assert_eq!(world.row(&world.auto).nodes, Some(real));
     }
 
+    #[all]
     async fn offline_the_fleet_opens_with_its_age_and_no_credential(world) {
         let before = world.engine.rows("").unwrap().len();
         world.go_offline().await;
@@ -100,6 +116,7 @@ behaviours! {
         assert_eq!(group.row.synced_at, world.fixed.synced_at);
     }
 
+    #[all]
     async fn a_name_is_not_trusted_while_a_scope_has_never_synced_whole(world) {
         let mut settings = world.account().account.settings;
         settings.scopes.push(nodeyard_engine::ScopeChoice { id: "0123456789abcdef".into(), name: None });

@@ -1,44 +1,37 @@
 //! A sandbox, an engine signed in to it, and the few verbs that the behaviours are written in.
 
-use crate::profiles::Profile;
+use crate::{cloud::Cloud, profiles::Profile};
 use nodeyard_engine::{
-    Engine, ScopeChoice,
-    accounts::{AccountView, Keep, NewAccount, Renewal, SignIn, Source},
+    Engine,
+    accounts::{AccountView, Keep, Renewal, SignIn},
+    form::FormAction,
     review::{Review, Wish},
     runs::RunView,
 };
 use nodeyard_model::{
-    Ref, Scale,
+    Ref, Scale, Values,
     row::Row,
     run::{Question, RunId, RunState},
 };
-use nodeyard_sandbox::{Account, Config, Sandbox};
-use reqwest::Method;
+use nodeyard_sandbox::Config;
 use serde_json::{Value, json};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 use tempfile::TempDir;
 
 pub use nodeyard_engine::review::Consent;
 
-const TEMPO: f64 = 50.0;
 const SPEED: f64 = 5000.0;
 
 pub struct World {
-    pub profile: &'static Profile,
+    pub profile: Profile,
+    /// Whether the unconfirmed facts are the other way.
+    pub flipped: bool,
     pub engine: Arc<Engine>,
     pub fixed: Row,
     pub auto: Row,
     pub elsewhere: Row,
     pub cloud: Cloud,
     pub dir: TempDir,
-}
-
-/// The sandbox as other people and the weather see it.
-pub struct Cloud {
-    sandbox: Option<Sandbox>,
-    pub url: String,
-    pub account: Account,
-    http: reqwest::Client,
 }
 
 /// Waits for a condition, giving up only long after it should have come true.
@@ -60,12 +53,18 @@ pub fn set(id: &str, text: &str) -> Wish {
 }
 
 pub fn typing(phrase: Option<&str>) -> Consent {
-    Consent { typed: phrase.map(Into::into), ..Consent::default() }
+    // At the tests' tempo, the usual time-out would be seconds.
+    Consent { typed: phrase.map(Into::into), reason: None, timeout: Some(100_000) }
 }
 
 pub fn size(row: &Row) -> u32 {
     let Some(Scale::Fixed { size }) = row.scale else { panic!("{} is not fixed", row.name) };
     size
+}
+
+/// Whether a logged write carries an idempotency key.
+pub fn has_key(write: &Value) -> bool {
+    write["idempotencyKey"].is_string() || write["path"].as_str().unwrap().contains("requestId=")
 }
 
 pub fn question(run: &RunView) -> &Question {
@@ -92,13 +91,13 @@ fn config(dir: &TempDir, profile: &Profile) -> Config {
 }
 
 impl World {
-    pub async fn new(profile: &'static Profile, flipped: bool) -> World {
+    pub async fn new(profile: Profile, flipped: bool) -> World {
         let dir = TempDir::new().unwrap();
-        let cloud = Cloud::start(config(&dir, profile), profile).await;
+        let cloud = Cloud::start(config(&dir, &profile), &profile).await;
         if flipped {
             cloud.post("quirks/flip", json!({})).await;
         }
-        let engine = Engine::open_at_tempo(&dir.path().join("data"), TEMPO).unwrap();
+        let engine = Engine::open_at_tempo(&dir.path().join("data"), profile.tempo).unwrap();
         engine.add_account(cloud.new_account(profile.account)).await.unwrap();
         let report = engine.sync(None, false).await.unwrap();
         assert_eq!(report.accounts[0].problems, []);
@@ -110,7 +109,7 @@ impl World {
         };
         let (fixed, auto, elsewhere) =
             (row(profile.fixed), row(profile.auto), row(profile.elsewhere));
-        World { profile, engine, fixed, auto, elsewhere, cloud, dir }
+        World { profile, flipped, engine, fixed, auto, elsewhere, cloud, dir }
     }
 
     pub fn data_dir(&self) -> PathBuf {
@@ -120,7 +119,7 @@ impl World {
     /// Stops the engine wherever it is, and opens the same folder again with no sign-in.
     pub async fn reopen(&mut self) {
         self.engine.close().await;
-        self.engine = Engine::open_at_tempo(&self.data_dir(), TEMPO).unwrap();
+        self.engine = Engine::open_at_tempo(&self.data_dir(), self.profile.tempo).unwrap();
     }
 
     pub async fn restart(&mut self) {
@@ -140,7 +139,7 @@ impl World {
 
     pub async fn go_online(&mut self) {
         let before = self.cloud.url.clone();
-        self.cloud = Cloud::start(config(&self.dir, self.profile), self.profile).await;
+        self.cloud = Cloud::start(config(&self.dir, &self.profile), &self.profile).await;
         if self.cloud.url != before {
             // Another test's socket took the port meanwhile.
             self.sign_in().await.unwrap();
@@ -208,129 +207,100 @@ impl World {
         self.until_run(run, "the write is accepted", accepted).await;
     }
 
-    /// Someone else sets a label.
-    pub async fn label_elsewhere(&self, group: &Row, key: &str, value: &str) {
-        self.cloud.to(group, "patch", json!({self.profile.labels: {key: value}})).await;
+    pub fn harmless(&self) -> [Wish; 1] {
+        [set(self.profile.harmless.field, self.profile.harmless.text)]
     }
 
-    pub async fn label_in_cloud(&self, group: &Row, key: &str) -> Value {
-        self.cloud.json(group).await[self.profile.labels][key].clone()
+    /// The same, as it is typed into the form.
+    pub fn harmless_entry(&self) -> FormAction {
+        let harmless = &self.profile.harmless;
+        FormAction::Enter { field: harmless.field.into(), text: harmless.text.into() }
     }
 
-    /// Faults the next label edit.
-    pub async fn fault_update(&self, when: &str, mut fault: Value) {
-        fault["method"] = self.profile.update.into();
+    pub async fn harmless_is_made(&self) -> bool {
+        self.cloud.has(&self.fixed, self.profile.harmless.trace).await
+    }
+
+    /// Gives a fixed group that many nodes, however its provider counts them.
+    pub fn resize(&self, group: &Row, wanted: u32) -> Wish {
+        let values = self.values(&group.reference);
+        let Some(machines) = values.get("machines").and_then(|it| it.as_map()) else {
+            return Wish::Size(wanted);
+        };
+        let gone = machines.keys().skip(wanted as usize).map(|address| format!("{address}-"));
+        let new = (machines.len() as u32..wanted).map(|index| format!("10.77.0.{}", index + 1));
+        set("machines", &gone.chain(new).collect::<Vec<_>>().join("\n"))
+    }
+
+    pub fn grow(&self) -> [Wish; 1] {
+        [self.resize(&self.fixed, size(&self.fixed) + 1)]
+    }
+
+    pub fn shrink(&self) -> [Wish; 1] {
+        [self.resize(&self.fixed, size(&self.fixed) - 1)]
+    }
+
+    /// Matches the request that reads `fixed`, which is its cluster's where only that has a status.
+    pub fn read_path(&self) -> String {
+        let mut path = self.fixed.reference.path().rsplit('/');
+        format!("/{}", path.nth(usize::from(self.profile.status.is_none())).unwrap())
+    }
+
+    /// The resource's inputs, as the cache has them.
+    pub fn values(&self, reference: &Ref) -> Values {
+        let details =
+            self.engine.group(reference).unwrap().sections.into_iter().flat_map(|it| it.details);
+        let inputs = details.filter(|it| it.field.is_input() && !it.of_cluster);
+        inputs.filter_map(|it| Some((it.field.id.into(), it.value.canonical()?))).collect()
+    }
+
+    /// Whether the cached group's JSON holds the text.
+    pub fn cache_has(&self, group: &Row, text: &str) -> bool {
+        self.engine.group(&group.reference).unwrap().json.contains(text)
+    }
+
+    /// Someone else changes the group.
+    pub async fn meanwhile(&self, group: &Row, patch: fn(&Profile, &Value) -> Value) {
+        self.cloud.to(group, "patch", patch(&self.profile, &self.cloud.json(group).await)).await;
+    }
+
+    /// Starts the reviewed plan with a fault in the way of its first request.
+    pub async fn start_into(&self, review: &Review, when: &str, mut fault: Value) -> RunId {
+        let request = review.plan.steps().next().unwrap().preview.clone().unwrap();
+        fault["method"] = request.method.into();
+        fault["path"] = request.path.split('?').next().unwrap().rsplit('/').next().into();
         fault["when"] = when.into();
         if fault.get("times").is_none() {
             fault["times"] = 1.into();
         }
         self.cloud.post("faults", fault).await;
+        self.start(review)
+    }
+
+    /// Starts the harmless edit into a fault.
+    pub async fn begin_into(&self, when: &str, fault: Value) -> RunId {
+        self.start_into(&self.review(&self.fixed, &self.harmless()).await, when, fault).await
+    }
+
+    /// Starts the harmless edit, which the cloud accepts and then works on until released.
+    pub async fn begin_hanging(&self) -> RunId {
+        self.cloud.to(&self.fixed, "next-operation", json!({"outcome": "hang"})).await;
+        let run = self.begin(&self.fixed, &self.harmless()).await;
+        self.until_accepted(run).await;
+        run
+    }
+
+    pub async fn release(&self) {
+        self.cloud.to(&self.fixed, "release", json!({})).await;
+    }
+
+    pub async fn until_a_write_arrives(&self) {
+        until("a write arrives", async || self.cloud.writes().await.pop()).await;
     }
 
     /// Faults every listing of the groups beside `fixed`.
     pub async fn fault_listing(&self, mut fault: Value) {
         fault["path"] = (self.profile.listing)(&self.cloud.json(&self.fixed).await).into();
         self.cloud.post("faults", fault).await;
-    }
-}
-
-impl Cloud {
-    async fn start(config: Config, profile: &Profile) -> Cloud {
-        let sandbox = Sandbox::start(config).await.unwrap();
-        let manifest = sandbox.manifest().clone();
-        let account = manifest.accounts.into_iter().find(|it| it.name == profile.account).unwrap();
-        // It speaks plain HTTP, so it need not spend time loading the system's certificates.
-        let http = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        Cloud { sandbox: Some(sandbox), url: manifest.url, account, http }
-    }
-
-    pub fn sign_in(&self) -> SignIn {
-        SignIn {
-            cloud: self.account.cloud.clone(),
-            source: Source::File { path: self.account.file.clone(), profile: None },
-            password: self.account.password.clone().map(Into::into),
-            endpoint: Some(self.url.clone()),
-            region: None,
-        }
-    }
-
-    pub fn new_account(&self, name: &str) -> NewAccount {
-        NewAccount {
-            name: name.into(),
-            sign_in: self.sign_in(),
-            keep: Keep::Memory,
-            scopes: vec![ScopeChoice { id: self.account.scope.clone(), name: None }],
-            clusters: vec![],
-            read_only: false,
-            colour: None,
-        }
-    }
-
-    async fn call(&self, method: Method, path: &str, body: Option<Value>) -> Value {
-        let mut request = self.http.request(method, format!("{}/sandbox/{path}", self.url));
-        if let Some(body) = body {
-            request = request.json(&body);
-        }
-        let reply = request.send().await.unwrap();
-        let (status, text) = (reply.status(), reply.text().await.unwrap());
-        assert!(status.is_success(), "{path}: {text}");
-        serde_json::from_str(&text).unwrap_or_default()
-    }
-
-    pub async fn get(&self, path: &str) -> Value {
-        self.call(Method::GET, path, None).await
-    }
-
-    pub async fn post(&self, path: &str, body: Value) {
-        self.call(Method::POST, path, Some(body)).await;
-    }
-
-    pub async fn delete(&self, path: &str) {
-        self.call(Method::DELETE, path, None).await;
-    }
-
-    pub async fn to(&self, group: &Row, action: &str, body: Value) {
-        self.post(&format!("groups/{}/{action}", group.id), body).await;
-    }
-
-    pub async fn revoke(&self, revoked: bool) {
-        self.post(&format!("accounts/{}", self.account.name), json!({"revoked": revoked})).await;
-    }
-
-    pub async fn json(&self, group: &Row) -> Value {
-        self.get(&format!("groups/{}", group.id)).await["json"].take()
-    }
-
-    pub async fn node_count(&self, group: &Row) -> u64 {
-        self.get(&format!("groups/{}", group.id)).await["nodes"].as_u64().unwrap()
-    }
-
-    pub async fn requests(&self, keep: impl Fn(&Value) -> bool) -> Vec<Value> {
-        self.get("requests")
-            .await
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|it| keep(it))
-            .cloned()
-            .collect()
-    }
-
-    pub async fn requests_to(&self, path: &str) -> usize {
-        self.requests(|it| it["path"].as_str().unwrap().contains(path)).await.len()
-    }
-
-    /// Every write that arrived, carried out or not.
-    pub async fn writes(&self) -> Vec<Value> {
-        self.requests(|it| it["write"] == true).await
-    }
-
-    pub async fn effects(&self) -> usize {
-        self.requests(|it| it["applied"] == true).await.len()
-    }
-
-    pub async fn until_held(&self) {
-        let held = async || self.requests(|it| it["inFlight"] == true).await.pop();
-        until("a request is being held", held).await;
     }
 }

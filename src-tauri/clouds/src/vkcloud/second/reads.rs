@@ -20,7 +20,9 @@ pub async fn list(api: &Service, scope: &ScopeRef, named: &[String]) -> Result<L
         Ok((listed, true)) => {
             (listed, Some(Error::new(ErrorKind::Malformed, "The list has further pages.")))
         }
-        Err(error) if error.kind == ErrorKind::SignedOut => return Err(error),
+        Err(error) if matches!(error.kind, ErrorKind::SignedOut | ErrorKind::Unreachable) => {
+            return Err(error);
+        }
         Err(error) => (vec![], Some(error)),
     };
     let is_listed = |name: &&String| {
