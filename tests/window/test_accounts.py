@@ -120,6 +120,7 @@ def test_accounts_outlive_restarts_and_outages_with_no_secret_on_disk(
     window.gone("dialog")
     open_screen(window, "Accounts")
     dialog = start_adding(window, rc)
+    dialog.find("radio", "Selectel").click()
     dialog.find("textbox", "Password").type(selectel["password"])
     finish_adding(dialog, "data")
     window.gone("dialog")
@@ -197,6 +198,7 @@ def test_bad_input_names_its_cause_and_no_keyring_works_until_exit(
 
     dialog.find("textbox", "Endpoint").type("")
     dialog.find("textbox", "File path").type(selectel["file"])
+    dialog.find("radio", "Selectel").click()
     dialog.find("textbox", "Password").type("not the password")
     dialog.find("button", "Test connection").click()
     dialog.find("alert", "The user name or password was refused")
@@ -298,3 +300,26 @@ def test_a_local_profile_is_offered_and_a_revoked_account_asks_once(
     dialog.find("textbox", "Token").type("y0_sandbox-yc-staging")
     window.keys("Enter")
     account.find(text="Synced", exact=True)
+
+
+def test_a_cloud_with_regions_and_unlisted_clusters_asks_for_both(window: Window, sandbox: Sandbox):
+    vk = sandbox.account("vkcloud")
+    dialog = start_adding(window.launch(), vk["file"])
+    assert len(dialog.find("radiogroup", "Cloud").all("radio")) == 4
+    dialog.find("radio", "VK Cloud").click()
+    dialog.find("combobox", "Region").click()
+    window.find("option", "Moscow", exact=True).click()
+    dialog.find("textbox", "Password").type(vk["password"])
+    dialog.find("button", "Test connection").click()
+    dialog.find("textbox", "Clusters").type("shop-msk")
+    dialog.find("textbox", "Name", exact=True).type("shop")
+    dialog.find("button", "Add account").click()
+    window.find("button", "Continue").click()
+    window.find("row", "checkout")
+
+    account = card(window, "shop")
+    account.find(text="VK Cloud · Moscow")
+    account.find("button", "Name clusters").click()
+    window.find("textbox", "Clusters").type("shop-msk, shop-web")
+    window.keys("Enter")
+    account.find(text="shop-msk, shop-web")

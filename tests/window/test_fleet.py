@@ -29,7 +29,7 @@ def shows(window: Window, *expected: str) -> None:
 
 
 def path_of(sandbox: Sandbox, name: str) -> str:
-    return next(f"groups/{it['id']}" for it in sandbox.get("groups") if it["name"] == name)
+    return f"groups/{sandbox.group(name)['id']}"
 
 
 def open_group(window: Window, name: str) -> Element:
@@ -133,7 +133,7 @@ def test_a_sensitive_value_shows_only_while_it_is_asked_for(fleet: Window, sandb
     metadata = {"nodeTemplate": {"metadata": {"user-data": "open-sesame"}}}
     sandbox.post(f"{path_of(sandbox, 'api-workers')}/patch", metadata)
     panel = open_group(fleet, "api-workers")
-    reveal = panel.find("button", "Reveal Metadata")
+    reveal = panel.find("button", "Reveal Metadata user-data")
     assert "open-sesame" not in panel.text
     reveal.click()
     panel.find(text="open-sesame")

@@ -90,7 +90,7 @@ export function AddAccount() {
           <Segmented
             label="Cloud"
             value={credential.cloud}
-            onChange={(cloud) => credential.enter({ cloud, path: "", region: null })}
+            onChange={credential.chooseCloud}
             options={clouds.map(({ id, label }) => ({ value: id, label }))}
           />
         </div>
@@ -99,9 +99,12 @@ export function AddAccount() {
             <span className={layout.label}>Region</span>
             <Select
               aria-label="Region"
-              value={credential.region}
-              onChange={(region) => credential.enter({ region })}
-              options={cloud.regions.map(({ id, label }) => ({ value: id, label }))}
+              value={credential.entered.region ?? ""}
+              onChange={(region) => credential.enter({ region: region || null })}
+              options={[
+                { value: "", label: `As the credential says, or else ${cloud.regions[0]?.label}` },
+                ...cloud.regions.map(({ id, label }) => ({ value: id, label })),
+              ]}
             />
           </div>
         )}

@@ -3,7 +3,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { commands, type Inspection, type Keep, type SignIn } from "../../bindings";
-import { useCloud } from "./clouds";
 import { useFileDrops, useFiles } from "./files";
 
 export type Way = "file" | "token" | "password";
@@ -28,7 +27,7 @@ export type Credential = ReturnType<typeof useCredential>;
 export function useCredential(initial: Partial<Entered>, onFileBrought?: () => void) {
   const [entered, setEntered] = useState({ ...BLANK, ...initial });
   const enter = (change: Partial<Entered>) => setEntered((before) => ({ ...before, ...change }));
-  const { way, profile, token, password } = entered;
+  const { way, profile, token, password, region } = entered;
   const path = way === "file" ? entered.path.trim() : "";
 
   useFileDrops();
@@ -47,11 +46,14 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
     gcTime: 0,
   });
   const file = inspection.isSuccess ? inspection.data : undefined;
-  const cloud = file?.cloud ?? entered.cloud;
-  const regions = useCloud(cloud)?.regions ?? [];
-  const region = (regions.find(({ id }) => id === entered.region) ?? regions[0])?.id ?? null;
   const offerOf = (file?: Inspection) =>
     file?.offers.find((offer) => offer.profile === profile) ?? file?.offers[0];
+
+  /** The file stays if it may be that cloud's too: several clouds take an openrc. */
+  async function chooseCloud(cloud: string) {
+    const reread = path ? await commands.inspectFile(cloud, path).catch(() => null) : null;
+    enter({ cloud, region: null, ...(reread?.cloud !== cloud && { path: "" }) });
+  }
 
   /** Reads the file afresh, as it may have been mended. Null if it cannot be used. */
   async function signIn(): Promise<SignIn | null> {
@@ -87,8 +89,8 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
   return {
     entered,
     enter,
-    cloud,
-    region,
+    cloud: file?.cloud ?? entered.cloud,
+    chooseCloud,
     offers: file?.offers ?? [],
     offer: offerOf(file),
     fileProblem: entered.typingPath ? undefined : inspection.error?.message,

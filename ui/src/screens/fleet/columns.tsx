@@ -23,14 +23,14 @@ export type Column = {
 export const CHECKBOX_WIDTH = 40;
 
 export const COLUMNS: Column[] = [
-  { id: "name", label: "Name", width: 140, grow: 6, Cell: Name },
+  { id: "name", label: "Name", width: 132, grow: 6, Cell: Name },
   { id: "state", label: "Status", width: 98, grow: 1, Cell: GroupStatus },
   { id: "nodes", label: "Nodes ready", width: 152, grow: 1, Cell: Nodes },
   { id: "account", label: "Account", width: 148, grow: 2, Cell: Account },
   { id: "cluster", label: "Cluster", width: 116, grow: 2, Cell: Cluster },
   { id: "zone", label: "Zone", width: 116, grow: 2, Cell: Zone },
   { id: "machine", label: "vCPU / GiB", width: 98, grow: 1, Cell: Machine },
-  { id: "version", label: "Version", width: 60, grow: 1, Cell: ({ row }) => row.version ?? "–" },
+  { id: "version", label: "Version", width: 68, grow: 1, Cell: Version },
   { id: "taints", label: "Taints", width: 50, grow: 1, Cell: Taints },
   { id: "window", label: "Next window", width: 100, grow: 1, Cell: NextWindow },
 ];
@@ -139,6 +139,11 @@ function Machine({ row: { vcpu, ram, gpus } }: CellProps) {
       {Boolean(gpus) && <small>GPU</small>}
     </span>
   );
+}
+
+/** Without the build's suffix, which is on hover. */
+function Version({ row: { version } }: CellProps) {
+  return version === null ? "–" : <span title={version}>{version.split("-")[0]}</span>;
 }
 
 function Taints({ row: { taints } }: CellProps) {
