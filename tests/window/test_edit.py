@@ -1,38 +1,14 @@
 """Editing a group: the form, quick scale, the review and the run that follows."""
 
-import json
-from typing import Any
-
 import pytest
 
-from harness import Element, Window, wait_until
-from harness.loopback import request
-
-
-class Clouds:
-    """The control API of the sandbox that `--sandbox` serves."""
-
-    def __init__(self, window: Window):
-        manifest = window.data_dir / "sandbox/clouds/sandbox.json"
-        self._url = json.loads(manifest.read_text())["url"].rstrip("/") + "/sandbox"
-
-    def post(self, path: str, body: Any) -> None:
-        request("POST", f"{self._url}/{path}", body)
-
-    def group(self, name: str) -> dict:
-        return next(it for it in request("GET", f"{self._url}/groups") if it["name"] == name)
-
-    def patch(self, name: str, patch: dict) -> None:
-        self.post(f"groups/{self.group(name)['id']}/patch", patch)
-
-    def writes(self) -> list[dict]:
-        return [it for it in request("GET", f"{self._url}/requests") if it["write"]]
+from harness import Clouds, Element, Window, wait_until
 
 
 @pytest.fixture
 def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox").find("grid", "Groups")
-    return Clouds(window)
+    window.launch("--sandbox", env={"TZ": "Asia/Tokyo"}).find("grid", "Groups")
+    return window.clouds()
 
 
 def open_group(window: Window, name: str) -> Element:
@@ -55,6 +31,29 @@ def add_taint(window: Window, key: str, value: str) -> Element:
     row.find("textbox", "Key").type(key)
     row.find("textbox", "Value").type(value)
     return row
+
+
+def field(window: Window, section: str, label: str) -> Element:
+    window.find("navigation", "Sections").find("button", section).click()
+    return window.find("group", label, exact=True)
+
+
+def paste(box: Element, text: str) -> None:
+    """WebDriver has no clipboard, and would press Tab and Enter for what a spreadsheet copies."""
+    box.click()
+    box.window.run(
+        """const clipboardData = new DataTransfer();
+        clipboardData.setData("text/plain", arguments[1]);
+        const init = {clipboardData, bubbles: true, cancelable: true};
+        arguments[0].dispatchEvent(new ClipboardEvent("paste", init));""",
+        box.handle,
+        text,
+    )
+
+
+def apply(window: Window, order: str) -> None:
+    window.find("main").find("button", order).click()
+    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
 
 
 def is_disabled(button: Element) -> bool:
@@ -216,3 +215,125 @@ def test_opening_and_reviewing_sends_nothing(window, clouds):
     window.find("heading", "No changes")
     assert window.find("spinbutton", "Size").value == "6"
     assert clouds.writes() == []
+
+
+def test_a_yandex_window_interface_and_secret_reach_the_cloud(window, clouds):
+    clouds.post("clock", {"speed": 2000})
+    clouds.patch("api-workers", {"nodeTemplate": {"metadata": {"token": "old-7f3a9c"}}})
+    changes = edit(window, "api-workers")
+
+    when = field(window, "Maintenance", "Window")
+    when.find("button", "Sun").click()
+    when.find("button", "Wed").click()
+    when.find("textbox", "Start").type("22:30")
+    when.find("spinbutton", "Length").type("2.5")
+    when.find(text="Your time: Mon 07:30\N{EN DASH}10:00")
+
+    interfaces = field(window, "Placement", "Network interfaces")
+    interfaces.find("button", "Add row").click()
+    interfaces.find("alert", text="Row 2 needs a value for Subnets.")
+    interfaces.find("button", "Remove row 2").click()
+    interfaces.find("combobox", "Security groups").click()
+    window.find("option").click()
+    window.keys("Escape")
+    changes.find(text="Network interfaces")
+
+    metadata = field(window, "Advanced", "Metadata")
+    reveal = metadata.find("button", "Reveal token")
+    assert "old-7f3a9c" not in window.text
+    reveal.click()
+    metadata.find("button", "Edit token").click()
+    value = metadata.find("textbox", "Value of token")
+    assert value.value == "old-7f3a9c"
+    value.type("new-51be02")
+    window.keys("Enter", *"two")
+
+    window.find("navigation", "Main").find("button", "Activity").click()
+    window.find("dialog", "Leave text behind?").find("button", "Keep editing").click()
+    window.gone("dialog")
+    metadata.find("button", "Save to draft").click()
+    metadata.gone("textbox")
+    assert "new-51be02" not in window.text
+
+    before = clouds.group("api-workers")["json"]["nodeTemplate"]["networkInterfaceSpecs"]
+    changes.find("button", "Review 3 changes").click()
+    apply(window, "Restart")
+
+    after = clouds.group("api-workers")["json"]
+    assert after["maintenancePolicy"]["maintenanceWindow"]["weeklyMaintenanceWindow"] == {
+        "daysOfWeek": [
+            {"days": ["SUNDAY"], "startTime": {"hours": 22, "minutes": 30}, "duration": "9000s"}
+        ]
+    }
+    [was], [now] = before, after["nodeTemplate"]["networkInterfaceSpecs"]
+    assert len({*was.pop("securityGroupIds", [])} ^ {*now.pop("securityGroupIds", [])}) == 1
+    assert now == was
+    assert after["nodeTemplate"]["metadata"]["token"] == "new-51be02\ntwo"
+
+    # The simulated cloud keeps its own state in the folder too.
+    files = [it for it in window.data_dir.rglob("*") if clouds.directory not in it.parents]
+    stored = b"".join(file.read_bytes() for file in files if file.is_file())
+    assert b"api-workers" in stored
+    assert b"old-7f3a9c" not in stored
+    assert b"new-51be02" not in stored
+
+
+def test_machines_are_pasted_from_a_spreadsheet_and_a_duplicate_is_refused(window, clouds):
+    clouds.post("clock", {"speed": 2000})
+    changes = edit(window, "edge-storage")
+    machines = window.find("group", "Machines", exact=True)
+    box = machines.find("textbox", "Add to Machines")
+
+    rows = "IP\track\r\n10.20.2.31\tr4\r\n10.20.2.32\tr5\r\n"
+    paste(box, rows + "10.20.2.31\tr6\r\n")
+    machines.find("alert", text="Line 4: 10.20.2.31 is given twice, first on line 2.")
+    assert "r6" in box.value
+    changes.find("heading", "No changes")
+    box.type("")
+    paste(box, rows)
+    machines.find(text="5 machines · 2 added")
+
+    machines.find("button", "Remove 10.20.2.21").click()
+    machines.find(text="4 machines · 2 added · 1 removed")
+    machines.find("button", "Undo 10.20.2.21").click()
+    machines.find("button", "Relabel 10.20.2.22").click()
+    machines.find("textbox", "Labels of 10.20.2.22").type("disk=ssd")
+    window.keys("Enter")
+    machines.find(text="disk=ssd")
+    changes.find("button", "Review 3 changes").click()
+    apply(window, "Add 2 nodes")
+
+    listed = clouds.group("edge-storage")["json"]["nodePoolConfig"]["nodeConfigs"]
+    assert {it["nodeIp"]: it["labels"] for it in listed} == {
+        "10.20.2.21": {"rack": "r1"},
+        "10.20.2.22": {"disk": "ssd"},
+        "10.20.2.23": {"rack": "r3"},
+        "10.20.2.31": {"rack": "r4"},
+        "10.20.2.32": {"rack": "r5"},
+    }
+
+
+def test_a_selectel_clusters_window_is_moved(window, clouds):
+    clouds.post("clock", {"speed": 1000})
+    group = open_group(window, clouds.group("etl")["id"][:8])
+    group.find("button", "Edit cluster").click()
+    window.find("heading", "Edit cluster")
+    start = window.find("textbox", "Start")
+    start.type("25:00")
+    window.find("alert", text="Enter the start as HH:MM")
+    start.type("19:15")
+    window.find(text="Your time: 04:15")
+    assert not window.all("spinbutton", "Length")
+    window.find("button", "Review 1 change").click()
+
+    window.find("table", "Changes").find("row", text="Daily 19:15")
+    assert not window.all("region", "Nodes")
+    timeout = window.find("spinbutton", "Stop waiting after")
+    assert timeout.value == "60"
+    timeout.type("0")
+    assert is_disabled(window.find("button", "Apply 1 change"))
+    timeout.type("90")
+    apply(window, "Apply 1 change")
+
+    [write] = clouds.writes()
+    assert write["body"] == {"cluster": {"maintenance_window_start": "19:15:00"}}

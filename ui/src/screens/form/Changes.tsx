@@ -8,10 +8,8 @@ import { Button, Dialog, IconButton } from "../../parts";
 import styles from "./Changes.module.css";
 import { capacityLines, countOrUnknown } from "./capacity";
 import { closeForm } from "./DraftParts";
-import { byField } from "./Settings";
+import { byField, MOST_APART } from "./Settings";
 import type { Editing } from "./useDraft";
-
-const MOST_ENTRIES = 6;
 
 type Props = { editing: Editing; form: FormView };
 
@@ -47,7 +45,7 @@ export function Changes({ editing, form }: Props) {
 
 /** Many entries of one field as a single change that counts them. */
 function condensed(entries: [Change, ...Change[]]): Change[] {
-  if (entries.length <= MOST_ENTRIES) return entries;
+  if (entries.length <= MOST_APART) return entries;
   const added = entries.filter(({ before }) => before === null).length;
   const removed = entries.filter(({ after }) => after === null).length;
   const counts = Object.entries({ added, removed, changed: entries.length - added - removed });

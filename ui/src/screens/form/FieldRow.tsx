@@ -57,10 +57,11 @@ export function FieldControl({ editing, form: { row, creates, preset }, view }: 
     view.edited && tellsOriginal && (view.original ? `Was ${view.originalText}.` : "Was not set."),
     view.implied &&
       (creates ? "Chosen to fit the other settings." : "Another change requires this one."),
-    locked ?? view.hint,
+    // An output needs no word on why it cannot be edited.
+    locked && field.effect ? locked : view.hint,
   ].filter(Boolean);
   // Errors take the hint's place, so that the fields below stay put while this one is typed in.
-  const note = errors.length > 0 ? "" : hint.join(" ") || field.help;
+  const note = errors.length > 0 ? "" : hint.join(" ") || (locked ? "" : field.help);
 
   return (
     <div className={cx(styles.control, locked && styles.locked)}>
@@ -84,7 +85,7 @@ export function FieldControl({ editing, form: { row, creates, preset }, view }: 
         {errors.length > MOST_ERRORS && <p>And {errors.length - MOST_ERRORS} more.</p>}
         {note && (
           <p>
-            {locked && <Lock />}
+            {locked && field.effect && <Lock />}
             {note}
           </p>
         )}

@@ -3,6 +3,12 @@ import type { Change } from "../../bindings";
 import { Chip } from "../../parts";
 import styles from "./Settings.module.css";
 
+/** More entries of one field than this are told together. */
+export const MOST_APART = 6;
+
+/** Puts 10.0.0.9 before 10.0.0.10. */
+export const naturally = new Intl.Collator("en", { numeric: true }).compare;
+
 /** Each field's changes, in order. */
 export function byField(changes: Change[]) {
   const fields = new Map<string, [Change, ...Change[]]>();
@@ -19,11 +25,14 @@ type ChipsProps = { texts: string[]; tone?: "added" | "removed"; most?: number }
 export function Chips({ texts, tone, most = texts.length }: ChipsProps) {
   return (
     <span className={styles.chips}>
-      {texts.slice(0, most).map((text) => (
-        <Chip key={text} tone={tone}>
-          {text}
-        </Chip>
-      ))}
+      {[...texts]
+        .sort(naturally)
+        .slice(0, most)
+        .map((text) => (
+          <Chip key={text} tone={tone}>
+            {text}
+          </Chip>
+        ))}
       {texts.length > most && <span className={styles.rest}>and {texts.length - most} more</span>}
     </span>
   );

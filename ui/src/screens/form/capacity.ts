@@ -13,5 +13,11 @@ export function capacityLines({ before, after, fate }: Impact) {
     );
     return { label, text: [...figures].join(" → ") + (after[of] === null ? "" : unit) };
   };
-  return [line("Nodes", "nodes"), line("Group vCPU", "vcpu"), line("Group RAM", "ram", " GiB")];
+  const known = (of: keyof typeof before) =>
+    after[of] !== null || (fate !== "created" && before[of] !== null);
+  return [
+    line("Nodes", "nodes"),
+    ...(known("vcpu") ? [line("Group vCPU", "vcpu")] : []),
+    ...(known("ram") ? [line("Group RAM", "ram", " GiB")] : []),
+  ];
 }

@@ -212,9 +212,12 @@ export function isLoose(local: Local) {
   return local.typed !== undefined || local.unsaved.length > 0 || isHeld(local);
 }
 
-/** Whether a field's only fault is that it has not been filled in. */
-export function isAwaited({ errors, value, original }: FormField) {
-  return errors.length > 0 && value === null && original === null;
+/** Whether a field, or a cell of its table, has yet to be filled in. */
+export function isAwaited({ field: { kind }, errors, value, original }: FormField) {
+  const columns = kind.type === "table" ? kind.columns.filter(({ required }) => required) : [];
+  const rows = value?.kind === "rows" ? value.value : [];
+  const blank = value === null || rows.some((row) => columns.some(({ id }) => !(id in row)));
+  return errors.length > 0 && blank && original === null;
 }
 
 /** The errors to show. Blanks in something new are none until Review has been tried. */

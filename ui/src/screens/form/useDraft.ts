@@ -30,8 +30,10 @@ export function useDraft(group: Ref) {
   const point = (field: string) => setPointed({ field });
 
   async function review() {
-    const taken = await draft.settle();
-    const blocker = reviewBlocker(draft.store.getState());
+    // A press that was refused must not take effect later, once the fault has been corrected.
+    const refused = reviewBlocker(draft.store.getState());
+    const taken = !refused && (await draft.settle());
+    const blocker = refused ?? reviewBlocker(draft.store.getState());
     draft.store.setState({ tried: true });
     if (blocker?.field) point(blocker.field);
     if (taken && !blocker) go({ screen: "review", group });

@@ -10,6 +10,9 @@ import { contentOf, type EditorProps } from "./props";
 
 type Option = { id: string; name: string; hint?: string | null };
 
+/** Too long to stand beside a name. */
+const isLong = (hint?: string | null) => (hint?.length ?? 0) > 32;
+
 function optionsOf({ view }: EditorProps): Option[] {
   return view.options.map(({ value, label, hint }) => {
     const id = contentOf(value, "text") ?? "";
@@ -25,30 +28,33 @@ export function ChoiceEditor(editor: EditorProps) {
   const { view, value, set, invalid } = editor;
   const id = contentOf(value, "text");
   const current = id === null ? null : optionFor(editor, id);
+  const long = isLong(current?.hint);
+  const aside = (!long && current?.hint) || (current?.name !== current?.id && current?.id);
   return (
-    <Picker
-      editor={editor}
-      chosen={id ? [id] : []}
-      onPick={(value) => set({ kind: "text", value })}
-    >
-      {(trigger) => (
-        <button
-          {...trigger}
-          type="button"
-          title={current?.id}
-          data-placeholder={current ? undefined : ""}
-          className={cx(frame.frame, styles.choice, invalid && frame.invalid)}
-        >
-          <span className={frame.value}>
-            {current?.name ?? (view.field.required ? "Choose…" : "Not set")}
-          </span>
-          <span className={frame.hint}>
-            {current?.hint ?? (current?.name !== current?.id && current?.id)}
-          </span>
-          <ChevronDown />
-        </button>
-      )}
-    </Picker>
+    <>
+      <Picker
+        editor={editor}
+        chosen={id ? [id] : []}
+        onPick={(value) => set({ kind: "text", value })}
+      >
+        {(trigger) => (
+          <button
+            {...trigger}
+            type="button"
+            title={current?.id}
+            data-placeholder={current ? undefined : ""}
+            className={cx(frame.frame, styles.choice, invalid && frame.invalid)}
+          >
+            <span className={frame.value}>
+              {current?.name ?? (view.field.required ? "Choose…" : "Not set")}
+            </span>
+            <span className={frame.hint}>{aside}</span>
+            <ChevronDown />
+          </button>
+        )}
+      </Picker>
+      {long && <p className={styles.meaning}>{current?.hint}</p>}
+    </>
   );
 }
 
@@ -150,19 +156,13 @@ function Picker({ editor, chosen, several, onPick, children }: PickerProps) {
               }}
             >
               <span className={floating.tick}>{chosen.includes(id) && <Check />}</span>
-              {name === id ? (
-                <>
-                  {name}
-                  <span className={floating.hint}>{hint}</span>
-                </>
-              ) : (
-                <span>
-                  {name}{" "}
-                  <small className={styles.secondary}>
-                    {[hint, id].filter(Boolean).join(" · ")}
-                  </small>
+              <span className={styles.option}>
+                <span>{name}</span>
+                <span className={floating.hint}>
+                  {name === id ? !isLong(hint) && hint : <code>{id}</code>}
                 </span>
-              )}
+                {(name !== id || isLong(hint)) && hint && <small>{hint}</small>}
+              </span>
             </Command.Item>
           ))}
           {!required && !typed && chosen.length > 0 && (

@@ -1,25 +1,28 @@
 import { Pencil, Search, Undo2, X } from "lucide-react";
-import { useState } from "react";
+import { memo, type ReactNode, useCallback, useEffect, useRef, useState } from "react";
 import { cx } from "../../../lib/cx";
 import { countOf } from "../../../lib/numbers";
 import { Chip, TextInput } from "../../../parts";
+import { naturally } from "../Settings";
 import list from "./Entries.module.css";
 import styles from "./editors.module.css";
 import { EntryBox } from "./Lines";
 import { contentOf, type EditorProps, useUnsaved } from "./props";
 
 const MOST_UNFILTERED = 10;
-const byAddress = new Intl.Collator("en", { numeric: true }).compare;
+const ICONS = { Undo: Undo2, Relabel: Pencil, Remove: X };
+type Verb = keyof typeof ICONS;
+
 const pairsOf = (labels: string) => labels.split(",").filter(Boolean);
 
 /** Addresses with their labels. The engine reads whatever is typed or pasted. */
 export function MachinesEditor(editor: EditorProps) {
-  const { draft, view, local, creates } = editor;
+  const { view, local, creates } = editor;
   const [filter, setFilter] = useState("");
   const [relabelling, setRelabelling] = useState<string | null>(null);
   const machines = contentOf(editor.value, "map") ?? {};
   const original = contentOf(view.original, "map") ?? {};
-  const all = Object.entries({ ...original, ...machines }).sort(([a], [b]) => byAddress(a, b));
+  const all = Object.entries({ ...original, ...machines }).sort(([a], [b]) => naturally(a, b));
   const shown = all.filter((entry) => entry.join(" ").includes(filter.trim()));
   const faulty = new Set(view.errors.flatMap((error) => error.match(/\d+(\.\d+){3}/g) ?? []));
 
@@ -31,52 +34,28 @@ export function MachinesEditor(editor: EditorProps) {
     all.length > count && `${all.length - count} removed`,
   ];
 
-  function remove(address: string) {
-    const { [address]: _, ...value } = machines;
-    editor.set({ kind: "map", value });
-  }
+  // One lasting callback, so that typing elsewhere in the form does not draw every row again.
+  const latest = useRef(editor);
+  useEffect(() => {
+    latest.current = editor;
+  });
+  const act = useCallback((verb: Verb, address: string) => {
+    const { draft, view, value, set } = latest.current;
+    const { [address]: _, ...others } = contentOf(value, "map") ?? {};
+    if (verb === "Remove") set({ kind: "map", value: others });
+    else if (verb === "Undo") draft.undo(view.field.id, address);
+    else setRelabelling(address);
+  }, []);
 
   function row([address, labels]: [string, string]) {
-    const removed = !(address in machines);
-    const changed = !creates && machines[address] !== original[address];
-    // Plain buttons, as a tooltip each would slow a list of hundreds.
-    const button = (verb: string, Icon: typeof X, onClick: () => void) => (
-      <button
-        type="button"
-        className={list.icon}
-        title={verb}
-        aria-label={`${verb} ${address}`}
-        onClick={onClick}
-      >
-        <Icon />
-      </button>
-    );
+    const now = machines[address];
+    const before = creates ? now : original[address];
     return (
-      <li
-        key={address}
-        className={cx(
-          removed ? list.removed : changed && list.changed,
-          faulty.has(address) && list.faulty,
-        )}
-      >
-        <code className={list.address}>{address}</code>
-        {address === relabelling ? (
+      <Machine key={address} {...{ address, now, before, act }} faulty={faulty.has(address)}>
+        {address === relabelling && (
           <Relabel {...{ editor, address, labels }} onDone={() => setRelabelling(null)} />
-        ) : (
-          <span className={list.content}>
-            {pairsOf(labels).map((pair) => (
-              <Chip key={pair}>{pair}</Chip>
-            ))}
-          </span>
         )}
-        <span className={list.actions}>
-          {changed &&
-            address in original &&
-            button("Undo", Undo2, () => draft.undo(view.field.id, address))}
-          {!removed && button("Relabel", Pencil, () => setRelabelling(address))}
-          {!removed && button("Remove", X, () => remove(address))}
-        </span>
-      </li>
+      </Machine>
     );
   }
 
@@ -116,6 +95,53 @@ export function MachinesEditor(editor: EditorProps) {
   );
 }
 
+type MachineProps = {
+  address: string;
+  /** Its labels in the draft and in the cloud; none where it is not listed. */
+  now?: string;
+  before?: string;
+  faulty: boolean;
+  act: (verb: Verb, address: string) => void;
+  /** Takes the place of the labels. */
+  children: ReactNode;
+};
+
+const Machine = memo(({ address, now, before, faulty, act, children }: MachineProps) => {
+  const removed = now === undefined;
+  const changed = now !== before;
+  const button = (verb: Verb) => {
+    const Icon = ICONS[verb];
+    return (
+      <button
+        type="button"
+        className={list.icon}
+        title={verb}
+        aria-label={`${verb} ${address}`}
+        onClick={() => act(verb, address)}
+      >
+        <Icon />
+      </button>
+    );
+  };
+  return (
+    <li className={cx(removed ? list.removed : changed && list.changed, faulty && list.faulty)}>
+      <code className={list.address}>{address}</code>
+      {children || (
+        <span className={list.content}>
+          {pairsOf(now ?? before ?? "").map((pair) => (
+            <Chip key={pair}>{pair}</Chip>
+          ))}
+        </span>
+      )}
+      <span className={list.actions}>
+        {changed && before !== undefined && button("Undo")}
+        {!removed && button("Relabel")}
+        {!removed && button("Remove")}
+      </span>
+    </li>
+  );
+});
+
 type RelabelProps = { editor: EditorProps; address: string; labels: string; onDone: () => void };
 
 function Relabel({ editor, address, labels, onDone }: RelabelProps) {
@@ -144,7 +170,7 @@ function Relabel({ editor, address, labels, onDone }: RelabelProps) {
       onKeyDown={(event) => {
         if (event.key !== "Enter" && event.key !== "Escape") return;
         event.preventDefault();
-        event.currentTarget.closest("li")?.querySelector("button")?.focus();
+        event.currentTarget.closest("li")?.querySelector<HTMLElement>("[title=Relabel]")?.focus();
       }}
     />
   );

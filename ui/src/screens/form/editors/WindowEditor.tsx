@@ -88,7 +88,7 @@ function OfferedWindows(editor: Props) {
         options={options}
         onChange={(label) => set(options.find((it) => it.value === label)?.choice ?? value)}
       />
-      <Clear editor={editor} />
+      {!editor.kind.anyTime && <Clear editor={editor} />}
     </div>
   );
 }
