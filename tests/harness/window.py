@@ -61,7 +61,13 @@ class Scope:
     ) -> list[Element]:
         """What matches right now."""
         query = {"role": role, "name": name, "text": text, "exact": exact}
-        handles = self.window.run(_FIND, self.handle, query)
+        try:
+            handles = self.window.run(_FIND, self.handle, query)
+        except Refused as refusal:
+            # A match can leave the page before WebDriver has made its handle.
+            if "stale element" not in str(refusal):
+                raise
+            handles = self.window.run(_FIND, self.handle, query)
         return [Element(self.window, handle) for handle in handles]
 
     def find(self, *query: str, timeout: float = 30, **more: Any) -> Element:

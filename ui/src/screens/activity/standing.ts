@@ -9,6 +9,8 @@ const DONE: Record<Fate, string> = { created: "Created.", stays: "Done.", delete
 
 const currentStep = (lane: LaneView) => lane.steps.find(({ state }) => state !== "done");
 
+const isTimedOut = (lane: LaneView) => currentStep(lane)?.question?.type === "stillRunning";
+
 export function stateOf(lane: LaneView): RunState {
   return currentStep(lane)?.state ?? "done";
 }
@@ -17,7 +19,7 @@ export function standingOf(lane: LaneView, { subjects }: Plan): string {
   const fate = subjects[lane.subject]?.assessment.impact.fate ?? "stays";
   const step = currentStep(lane);
   if (!step) return `${DONE[fate]} ${fate === "deleted" ? "" : (lane.progress ?? "")}`.trim();
-  if (step.question?.type === "stillRunning") return "Still running in the cloud";
+  if (isTimedOut(lane)) return "Still running in the cloud";
   if (step.trouble) return step.trouble.message;
   if (step.state !== "running") return step.note ?? `${RUN_STATES[step.state].word}.`;
   return lane.stall ?? lane.progress ?? step.title;
@@ -28,8 +30,9 @@ export function tally(lanes: LaneView[]): string {
   return `${done.length} of ${countOf(lanes.length, "group")} done.`;
 }
 
-export function afterClosing({ summary, inFlight, canStop }: RunView): string {
+export function afterClosing({ summary, lanes, inFlight, canStop }: RunView): string {
   if (!isLive(summary.state)) return summary.sent ? "" : "No request changed the cloud.";
+  if (!inFlight && lanes.some(isTimedOut)) return "The cloud carries on whatever you choose.";
   if (!inFlight) return "Nothing more is sent while Nodeyard is closed.";
   return canStop
     ? "If you close Nodeyard, the cloud carries on with what was sent, and the rest waits."
