@@ -147,7 +147,9 @@ def test_an_account_is_made_read_only_and_given_other_scopes(ctl, yard, yandex):
     ctl("account", "set", "yc-prod", "--scope", folder, "--read-write")
     ctl("sync")
     ctl("apply", "ingress", "--size", 5, "--yes")
-    assert "lists its clusters" in ctl("account", "set", "yc-prod", "--cluster", "a", status=2).stderr
+    assert (
+        "lists its clusters" in ctl("account", "set", "yc-prod", "--cluster", "a", status=2).stderr
+    )
 
 
 def test_a_region_is_checked_and_kept(ctl, yard):
@@ -168,3 +170,10 @@ def test_a_cluster_that_the_cloud_does_not_list_is_named(ctl, yard):
     ctl("account", "set", "vk-prod", "--cluster", "shop-web", "--cluster", "shop-msk")
     assert clusters() == {"shop-web", "shop-msk"}
     assert ctl.json("account", "set", "vk-prod", "--no-clusters")["settings"]["clusters"] == []
+
+
+def test_a_file_linked_by_a_relative_path_is_found_from_anywhere(ctl, yard, monkeypatch):
+    monkeypatch.chdir(yard.sandbox.directory)
+    ctl(*yard.adding("yc-staging", "yc-staging-config.yaml"), "--link")
+    monkeypatch.chdir("/")
+    assert ctl.json("sync")["accounts"][0]["groups"] > 0

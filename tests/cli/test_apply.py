@@ -55,7 +55,7 @@ def test_invalid_edits_exit_2(ctl, yard, cloud):
         (cloud.fixed, ["--label", "_a=b"], '"_a"'),
         (cloud.fixed, ["--taint", "a=b:Never"], "Never"),
         (cloud.fixed, ["--set", "colour=red"], "colour"),
-        (cloud.fixed, ["--set", "zones=a"], "Zone"),
+        (cloud.fixed, ["--set", "created=now"], "Created"),
         (cloud.autoscaled, ["--size", 3], "autoscaler"),
         (cloud.autoscaled, ["--min", 9, "--max", 3], "minimum"),
     ]:

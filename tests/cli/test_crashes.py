@@ -1,4 +1,4 @@
-"""`kill -9` of `apply` and `create` at each point of a write, and what `runs resume` makes of it."""
+"""`kill -9` at each point of a write, and what `runs resume` makes of it."""
 
 import pytest
 

@@ -13,7 +13,7 @@ def only(cloud: str) -> pytest.MarkDecorator:
 def test_a_group_is_created_edited_and_deleted(ctl, yard, provider):
     groups, place = yard.count(), yard.place(provider.group)
     assert place in [it["ref"] for it in ctl.json("places") if it["provider"] == provider.id]
-    create = ["create", "--in", place, *provider.own, *provider.blank]
+    create = ["create", *yard.from_scratch(provider)]
     assert ctl.json(*create, "--dry-run")["run"] is None
     assert ctl.json(*create, status=3)["error"]["code"] == "needsConfirmation"
     assert yard.applied() == []
@@ -37,7 +37,11 @@ def test_a_clone_reads_as_its_original(ctl, yard, provider):
     ref = ctl.json("create", "--like", yard.id(provider.group), *provider.own, "--yes")["ref"]
     fields = {it["id"] for it in ctl.json("fields", provider.id) if not it["output"]}
     original, clone = (
-        {field: it for field, it in settings(shown).items() if field in fields - {"name", "machines"}}
+        {
+            field: it
+            for field, it in settings(shown).items()
+            if field in fields - {"name", "machines"}
+        }
         for shown in [yard.row(provider.group), ctl.json("show", ref)]
     )
     assert len(original) > 3

@@ -18,8 +18,7 @@ def values(ctl, name: str = "web") -> dict:
 
 def test_size_labels_and_taints_carry_over_and_the_rest_is_named(ctl, yard, provider):
     save(ctl)
-    place = ["--in", yard.place(provider.group), *provider.own, *provider.blank]
-    done = ctl("--json", "create", "--preset", "web", *place, "--yes")
+    done = ctl("--json", "create", "--preset", "web", *yard.from_scratch(provider), "--yes")
     row = ctl.json("show", json.loads(done.stdout)["ref"])
     left_out = "".join(line for line in done.stderr.splitlines() if "Not carried over" in line)
 

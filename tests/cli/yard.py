@@ -43,15 +43,17 @@ class Provider:
     create_path: str
     # What neither a default nor an original can give.
     own: tuple[str, ...] = ("--name", "fresh")
-    # What a group that starts from nothing also needs.
-    blank: tuple[str, ...] = ()
+    # The fields that have no default.
+    undecided: tuple[str, ...] = ()
 
 
 PROVIDERS = [
     Provider("yandex", "yandex", "ingress", "/nodeGroups"),
-    Provider("selectel", "selectel", "etl", "/nodegroups", own=(), blank=("--set=vcpu=2", "--set=ram=4")),
-    Provider("vkcloud", "vkcloud", "search", "/node-groups"),
-    Provider("sole_tenant", "google", "licence-hosts", "/nodeGroups?"),
+    Provider("selectel", "selectel", "etl", "/nodegroups", own=(), undecided=("flavor",)),
+    Provider("vkcloud", "vkcloud", "search", "/node-groups", undecided=("flavor",)),
+    Provider(
+        "sole_tenant", "google", "licence-hosts", "/nodeGroups?", undecided=("zone", "template")
+    ),
     Provider(
         "bare_metal",
         "google",
@@ -64,7 +66,13 @@ PROVIDERS = [
 
 def settings(shown: dict) -> dict:
     """The settings that `show --json` gives, without their kinds."""
-    return {field: it.get("value", "hidden") for field, it in shown["settings"].items()}
+
+    def plain(it: dict) -> Any:
+        if it["kind"] == "rows":
+            return [{column: plain(cell) for column, cell in row.items()} for row in it["value"]]
+        return it["value"]
+
+    return {field: plain(it) for field, it in shown["settings"].items()}
 
 
 class Yard:
@@ -95,6 +103,12 @@ class Yard:
         """Where the group is, as `--in` takes it."""
         row = self.row(name)
         return row["clusterRef"] or "/".join(row["ref"].split("/")[:3])
+
+    def from_scratch(self, provider: Provider) -> list[str]:
+        """The options that `create` needs when it has no original."""
+        beside = settings(self.row(provider.group))
+        decided = [f"--set={field}={beside[field]}" for field in provider.undecided]
+        return ["--in", self.place(provider.group), *provider.own, *decided]
 
     def confirmed(self, *command: object, **expected: Any) -> dict:
         """Runs a command with whatever typed confirmation its plan asks for."""
@@ -134,14 +148,15 @@ class Yard:
     def hang(self, method: str, path: str, when: str = "before") -> None:
         self.sandbox.post("faults", {"kind": "hang", "method": method, "path": path, "when": when})
 
-    def call(self, account: str, method: str, path: str, body: Any = None) -> None:
+    def call(self, account: str, method: str, path: str, body: Any = None) -> Any:
         """Calls the cloud behind Nodeyard's back."""
         token = self.accounts[account]["token"]
         headers = {"Authorization": f"Bearer {token}", "X-Auth-Token": token}
         headers["Content-Type"] = "application/json"
         data = None if body is None else json.dumps(body).encode()
         request = Request(self.sandbox.url + path, data, headers, method=method)
-        build_opener(ProxyHandler({})).open(request, timeout=60).close()
+        with build_opener(ProxyHandler({})).open(request, timeout=60) as reply:
+            return json.loads(reply.read() or "null")
 
     def calls(self, method: str, path: str) -> list[dict]:
         logged = self.sandbox.get("requests")

@@ -80,8 +80,8 @@ class Gcloud(Client):
 class Tofu(Client):
     program = "tofu"
 
-    def __call__(self, *args: object) -> str:
-        return self.run(*args, "-no-color", CHECKPOINT_DISABLE="1", TF_IN_AUTOMATION="1")
+    def __call__(self, command: str, *args: object) -> str:
+        return self.run(command, "-no-color", *args, CHECKPOINT_DISABLE="1", TF_IN_AUTOMATION="1")
 
     def configure(self, **blocks: object) -> None:
         provider = {
@@ -96,11 +96,3 @@ class Tofu(Client):
         settings = {"terraform": {"required_providers": source}, "provider": {"google": provider}}
         (self.directory / "main.tf.json").write_text(json.dumps(settings | blocks))
         self("init", "-plugin-dir", self.prefix / "plugins")
-
-    def imported(self, resource: str, name: str) -> dict:
-        """What the provider reads of something that it did not create."""
-        self.configure(**{"import": [{"to": f"{resource}.it", "id": name}]})
-        self("plan", "-generate-config-out=generated.tf", "-out=plan")
-        (self.directory / "generated.tf").rename(self.directory / "generated.kept")
-        [change] = json.loads(self("show", "-json", "plan"))["resource_changes"]
-        return change["change"]["before"]

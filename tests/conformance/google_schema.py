@@ -20,6 +20,10 @@ FORMATS = {
     "google-datetime": r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)",
 }
 
+# The one departure. The published document is of a dated version of Compute, in which partial
+# success is always on. Nodeyard names no version, and so gets the classic one, which must be asked.
+CLASSIC_AGGREGATED_LIST = {"returnPartialSuccess": {"location": "query", "type": "boolean"}}
+
 
 @cache
 def document(api: str) -> dict:
@@ -73,6 +77,8 @@ def check_request(verb: str, target: str, body: dict | None) -> Method:
 
 def _check_parameters(method: Method, variables: dict, query: dict) -> None:
     known = document(method.api)["parameters"] | method.spec.get("parameters", {})
+    if method.id.endswith(".aggregatedList"):
+        known |= CLASSIC_AGGREGATED_LIST
     for name, spec in known.items():
         if spec["location"] == "query" and spec.get("required") and name not in query:
             raise Nonconforming(f"{method.id} needs the parameter {name}")

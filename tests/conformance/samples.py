@@ -32,6 +32,15 @@ def assert_holds(whole: dict, expected: dict) -> None:
     assert {key: whole.get(key) for key in expected} == expected
 
 
+def keystone_reply(token: dict, url: str) -> "Reply":
+    """A sample token as a reply, with each host of its catalog turned into a path under `url`."""
+    for service in token["token"]["catalog"]:
+        for endpoint in service["endpoints"]:
+            named = urlsplit(endpoint["url"])
+            endpoint["url"] = f"{url}/{named.netloc}{named.path}"
+    return Reply(token, 201, (("X-Subject-Token", "sample-token"),))
+
+
 @dataclass
 class Call:
     method: str
@@ -65,7 +74,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def answer(self) -> None:
         url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
-        body = json.loads(self.rfile.read(length) or "null")
+        sent = self.rfile.read(length).decode()
+        is_form = "urlencoded" in self.headers.get("Content-Type", "")
+        body = dict(parse_qsl(sent)) if is_form else json.loads(sent or "null")
         call = Call(self.command, url.path, dict(parse_qsl(url.query)), body)
         self.server.calls.append(call)
         route = self.server.routes.get(f"{call.method} {call.path}", Reply(status=404))

@@ -1,11 +1,13 @@
 """What gcloud and OpenTofu create in the sandbox, Nodeyard shows, and the reverse."""
 
+import json
+
 import pytest
 
-from cli.yard import Yard
+from cli.yard import Yard, settings
 from conformance.clients import REGION, ZONE
+from conformance.drive import Drive
 from conformance.samples import assert_holds
-from cli.yard import settings
 
 pytestmark = pytest.mark.sandbox("--only", "google")
 
@@ -14,9 +16,32 @@ POOLS, CLUSTER = "container bare-metal node-pools", "dc1-edge"
 NODE_TYPE = "n2-node-80-640"
 
 # Every test makes the same three things. These are their settings as Nodeyard shows them.
-TEMPLATE = {"name": "licensed"}
-GROUP = {"name": "hosts"}
-POOL = {"name": "cache"}
+TEMPLATE = {
+    "description": "Per-core licences",
+    "region": REGION,
+    "node_type": NODE_TYPE,
+    "affinity_labels": {"workload": "sql"},
+    "cpu_overcommit": True,
+    "server_binding": "RESTART_NODE_ON_MINIMAL_SERVERS",
+}
+GROUP = {
+    "description": "SQL hosts",
+    "zone": ZONE,
+    "template": "licensed",
+    "scale": {"mode": "auto", "min": 2, "max": 5},
+    "scale_out_only": True,
+    "maintenance_policy": "RESTART_IN_PLACE",
+    "window": {"repeats": "daily", "slot": {"start": 8 * 3600, "length": 4 * 3600}},
+    "sharing": "SPECIFIC_PROJECTS",
+    "shared_with": ["corp-dev"],
+}
+POOL = {
+    "display_name": "Edge cache",
+    "machines": {"10.9.0.1": "rack=r1", "10.9.0.2": ""},
+    "labels": {"tier": "cache"},
+    "taints": [{"key": "dedicated", "value": "cache", "effect": "PreferNoSchedule"}],
+    "annotations": {"owner": "edge"},
+}
 
 
 def location(yard: Yard) -> str:
@@ -64,7 +89,8 @@ def test_nodeyard_shows_what_gcloud_creates(yard, gcloud):
     assert_nodeyard_shows_them(yard)
 
 
-def test_nodeyard_shows_what_opentofu_creates(yard, tofu):
+def declared(yard: Yard) -> dict:
+    """The three things as OpenTofu's resources."""
     template = {
         "name": "licensed",
         "region": REGION,
@@ -103,13 +129,15 @@ def test_nodeyard_shows_what_opentofu_creates(yard, tofu):
             "taints": {"key": "dedicated", "value": "cache", "effect": "PREFER_NO_SCHEDULE"},
         },
     }
-    tofu.configure(
-        resource={
-            "google_compute_node_template": {"it": template},
-            "google_compute_node_group": {"it": group},
-            "google_gkeonprem_bare_metal_node_pool": {"it": pool},
-        }
-    )
+    return {
+        "google_compute_node_template": {"it": template},
+        "google_compute_node_group": {"it": group},
+        "google_gkeonprem_bare_metal_node_pool": {"it": pool},
+    }
+
+
+def test_nodeyard_shows_what_opentofu_creates(yard, tofu):
+    tofu.configure(resource=declared(yard))
     tofu("apply", "-auto-approve")
     assert_nodeyard_shows_them(yard)
 
@@ -117,3 +145,83 @@ def test_nodeyard_shows_what_opentofu_creates(yard, tofu):
     yard.ctl("sync")
     left = yard.ctl.json("list") + yard.ctl.json("template", "list")
     assert not {"licensed", "hosts", "cache"} & {row["name"] for row in left}
+
+
+def create_them_with_nodeyard(yard: Yard) -> None:
+    yard.join("google")
+    create, project = Drive(yard, "sole_tenant"), yard.place("sql-hosts")
+    typed = {"affinity_labels": "workload=sql", "cpu_overcommit": "on"}
+    create("template", "create", "--name=licensed", **TEMPLATE | typed)
+    typed = {"scale": "2-5", "window": "daily 08:00+4h", "shared_with": "corp-dev"}
+    create("create", "--in", project, "--name=hosts", **GROUP | typed)
+    typed = {
+        "machines": "10.9.0.1 rack=r1\n10.9.0.2",
+        "labels": "tier=cache",
+        "taints": "dedicated=cache:PreferNoSchedule",
+        "annotations": "owner=edge",
+    }
+    create("create", "--in", CLUSTER, "--name=cache", **POOL | typed)
+
+
+def test_gcloud_shows_what_nodeyard_creates(yard, gcloud):
+    create_them_with_nodeyard(yard)
+    assert_holds(
+        gcloud(f"{TEMPLATES} describe licensed --region={REGION}"),
+        {
+            "description": "Per-core licences",
+            "nodeType": NODE_TYPE,
+            "nodeAffinityLabels": {"workload": "sql"},
+            "cpuOvercommitType": "ENABLED",
+            "serverBinding": {"type": "RESTART_NODE_ON_MINIMAL_SERVERS"},
+        },
+    )
+    [hosts] = [it for it in gcloud(f"{GROUPS} list") if it["name"] == "hosts"]
+    assert_holds(
+        hosts,
+        {
+            "description": "SQL hosts",
+            "size": 2,
+            "autoscalingPolicy": {"mode": "ONLY_SCALE_OUT", "minNodes": 2, "maxNodes": 5},
+            "maintenancePolicy": "RESTART_IN_PLACE",
+            "shareSettings": {
+                "shareType": "SPECIFIC_PROJECTS",
+                "projectMap": {"corp-dev": {"projectId": "corp-dev"}},
+            },
+        },
+    )
+    assert hosts["nodeTemplate"].endswith(f"/regions/{REGION}/nodeTemplates/licensed")
+    assert hosts["maintenanceWindow"]["startTime"] == "08:00"
+    nodes = [it["name"] for it in gcloud(f"{GROUPS} list-nodes hosts --zone={ZONE}")]
+    assert sorted(nodes) == sorted(it["name"] for it in yard.row("hosts")["nodeList"])
+
+    cache = gcloud(f"{POOLS} describe cache --cluster={CLUSTER} --location={location(yard)}")
+    assert (cache["displayName"], cache["annotations"]["owner"]) == ("Edge cache", "edge")
+    config = {
+        "nodeConfigs": [{"nodeIp": "10.9.0.1", "labels": {"rack": "r1"}}, {"nodeIp": "10.9.0.2"}],
+        "labels": {"tier": "cache"},
+        "taints": [{"key": "dedicated", "value": "cache", "effect": "PREFER_NO_SCHEDULE"}],
+        "operatingSystem": "LINUX",
+    }
+    assert_holds(cache["nodePoolConfig"], config)
+
+
+def test_opentofu_imports_what_nodeyard_creates_and_finds_nothing_to_change(yard, tofu):
+    create_them_with_nodeyard(yard)
+    project, resources = f"projects/{tofu.project}", declared(yard)
+    # The provider reads neither of these back when it imports.
+    del resources["google_compute_node_group"]["it"]["initial_size"]
+    del resources["google_gkeonprem_bare_metal_node_pool"]["it"]["annotations"]
+    names = [
+        f"{project}/regions/{REGION}/nodeTemplates/licensed",
+        f"{project}/zones/{ZONE}/nodeGroups/hosts",
+        yard.group("cache")["json"]["name"],
+    ]
+    imports = [{"to": f"{kind}.it", "id": it} for kind, it in zip(resources, names, strict=True)]
+    tofu.configure(resource=resources, **{"import": imports})
+    tofu("plan", "-out=plan")
+    changes = json.loads(tofu("show", "-json", "plan"))["resource_changes"]
+    read = {it["type"]: it["change"] for it in changes}
+    assert {kind: it["actions"] for kind, it in read.items()} == {it: ["no-op"] for it in resources}
+    assert read["google_compute_node_group"]["before"]["size"] == 2
+    pool = read["google_gkeonprem_bare_metal_node_pool"]["before"]
+    assert pool["effective_annotations"]["owner"] == "edge"

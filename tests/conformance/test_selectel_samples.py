@@ -1,11 +1,10 @@
 """What the real client reads from Selectel's sample replies, and sends for its sample requests."""
 
-from urllib.parse import urlsplit
-
 import pytest
 
-from conformance.samples import Reply, assert_all_claimed
 from cli.yard import settings
+from conformance.drive import assignments
+from conformance.samples import Reply, assert_all_claimed, keystone_reply
 
 CLOUD = "selectel"
 PROJECT = "65044a03bede4fd0a77e5a4c882e3059"
@@ -28,7 +27,8 @@ SETTINGS = {
     "zones": ["ru-1a"],
     "labels": {"test-label-key": "test-label-value"},
     "taints": [{"key": "test-key-0", "value": "test-value-0", "effect": "NoSchedule"}],
-    "user_data": "hidden",
+    "user_data": "[hidden:user_data/]",
+    "last_maintenance": "2020-02-13 09:18 UTC",
     "version": "1.15.7",
     "window": {"repeats": "daily", "slot": {"start": 3600, "length": 7200}},
     "auto_repair": True,
@@ -39,13 +39,8 @@ SETTINGS = {
 @pytest.fixture
 def routes(ctl, replay, sample, tmp_path):
     """The samples as one project, signed in. Each host of the catalog becomes a loopback path."""
-    token = sample("token-reply.json")
-    for service in token["token"]["catalog"]:
-        for endpoint in service["endpoints"]:
-            url = urlsplit(endpoint["url"])
-            endpoint["url"] = f"{replay.url}/{url.netloc}{url.path}"
     replay.routes |= {
-        "POST /v3/auth/tokens": Reply(token, 201, (("X-Subject-Token", "sample-token"),)),
+        "POST /v3/auth/tokens": keystone_reply(sample("token-reply.json"), replay.url),
         f"GET {CLUSTERS}": sample("clusters-list.json"),
         "GET /ru-3.mks.selcloud.ru/v1/clusters": {"clusters": []},
         "GET /ru-7.mks.selcloud.ru/v1/clusters": {"clusters": []},
@@ -158,12 +153,14 @@ def test_an_update_sends_the_sample_and_repeats_the_bounds(ctl, routes, replay, 
 
 
 @pytest.mark.samples("tasks-list.json")
-def test_every_task_before_a_write_is_noted(ctl, routes, sample):
+def test_no_earlier_task_is_taken_for_that_of_an_unanswered_write(ctl, routes, sample):
     routes[f"GET {CLUSTER}/tasks"] = listed = sample("tasks-list.json")
+    for task in listed["tasks"]:
+        task["nodegroup_id"] = GROUP
     routes[f"POST {GROUP_PATH}/resize"] = Reply(status=500)
     ctl("sync")
     [step] = ctl.json("apply", GROUP, "--size", 2, "--yes", status=1)["run"]["lanes"][0]["steps"]
-    assert step["question"]["attempt"]["earlier"] == [task["id"] for task in listed["tasks"]]
+    assert (step["question"], step["accepted"]) == ({"type": "outcomeUnknown"}, False)
 
 
 @pytest.mark.samples("tasks-list.json")
@@ -188,7 +185,21 @@ def test_only_the_groups_own_resize_task_decides(ctl, routes, sample, own, statu
 
 
 @pytest.mark.samples("nodegroup-create-request.json")
-def test_no_group_is_created_yet(ctl, sample):
-    """No conformance is claimed for this sample. This fails once there is a `create` to compare."""
-    sample("nodegroup-create-request.json")
-    assert "unrecognized subcommand" in ctl("create", status=2).stderr
+def test_a_creation_sends_the_sample(ctl, routes, replay, sample):
+    routes[f"POST {CLUSTER}/nodegroups"] = Reply(status=204)
+    ctl("sync")
+    typed = {
+        "vcpu": 1,
+        "ram": 2,
+        "disk_size": 10,
+        "zones": "ru-1b",
+        "disk_type": "fast.ru-1b",
+        "key_pair": "ssh-key",
+        "labels": "test-label-key=test-label-value",
+        "taints": "test-key-0=test-value-0:NoSchedule",
+        "scale": "1-10",
+        "initial_size": 1,
+        "user_data": "#!/bin/bash -v\napt -y update\napt -y install mtr",
+    }
+    ctl("create", "--in", "test-cluster", *assignments(typed), "--yes", "--no-wait")
+    assert replay.sent("POST")[-1].body == sample("nodegroup-create-request.json")

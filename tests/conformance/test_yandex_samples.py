@@ -2,8 +2,8 @@
 
 import pytest
 
-from conformance.samples import Reply, assert_all_claimed
 from cli.yard import settings
+from conformance.samples import Reply, assert_all_claimed
 
 CLOUD = "yandex"
 K8S = "/managed-kubernetes/v1"
@@ -46,6 +46,8 @@ def test_a_full_group(ctl, routes):
     assert (web["name"], web["state"], web["status"]) == ("web", "ready", "RUNNING")
     night, evening = {"start": 5400, "length": 10800}, {"start": 79200, "length": 16200}
     days = [{"day": day, "slot": slot} for day, slot in [(0, night), (3, night), (5, evening)]]
+    subnets = ["e2lem227gb9hkt5tj263", "e9bormpunofsk8u9lbn3", "fl8l5ni8g5qavtnc6coe"]
+    guards = ["enp2u6185nngdto5qvpa", "enpclqd2cmg3g1o9jh9r"]
     assert settings(web) == {
         "name": "web",
         "description": "Storefront and API pods",
@@ -64,8 +66,8 @@ def test_a_full_group(ctl, routes):
         "name_pattern": "web-{instance.short_id}",
         "scale": {"mode": "fixed", "size": 3},
         "zones": ["ru-central1-a", "ru-central1-b", "ru-central1-d"],
-        "subnets": ["e2lem227gb9hkt5tj263", "e9bormpunofsk8u9lbn3", "fl8l5ni8g5qavtnc6coe"],
-        "security_groups": ["enp2u6185nngdto5qvpa", "enpclqd2cmg3g1o9jh9r"],
+        "subnets": subnets,
+        "security_groups": guards,
         "public_ip": True,
         "placement_group": "fd8gi6hrtbof8ibl90ot",
         "rollout": {"extra": 1, "unavailable": 1},
@@ -78,8 +80,23 @@ def test_a_full_group(ctl, routes):
         "vm_labels": {"team": "storefront"},
         "sysctls": ["net.core.somaxconn", "kernel.msg*"],
         "workload_identity": True,
-        "metadata": "hidden",
-        "variables": "hidden",
+        "metadata": {"enable-oslogin": "[hidden:metadata/enable-oslogin]"},
+        "variables": {"tier": "[hidden:variables/tier]"},
+        "instance_group": "cl113f83t27u863qsboa",
+        "address_spec": "Public IP",
+        "network_acceleration": "STANDARD",
+        "pod_mtu": 8910,
+        "interfaces": [
+            {"subnets": subnets, "security_groups": guards, "ipv4": True, "public_ip": True}
+        ],
+        "dns_records": [
+            {
+                "fqdn": "web-{instance.short_id}.nodes.example.com.",
+                "dns_zone": "dnsj6ovga1h7rgbbakno",
+                "ttl": 300,
+                "ptr": True,
+            }
+        ],
     }
 
 
@@ -115,6 +132,11 @@ def test_a_minimal_group_reads_with_its_defaults(ctl, routes, sample):
         "vm_labels": {},
         "sysctls": [],
         "workload_identity": False,
+        "instance_group": "cl1clbs0fgmh54lt1f8g",
+        "network_acceleration": "STANDARD",
+        "interfaces": [{"subnets": ["e2lem227gb9hkt5tj263"], "ipv4": True}],
+        "metadata": {},
+        "variables": {},
     }
 
 
@@ -206,9 +228,13 @@ def test_a_refusal_gives_its_message_and_request_id(ctl, routes, replay, sample)
 
 
 @pytest.mark.samples("versions.json")
-def test_the_list_of_versions_is_not_read_yet(ctl, routes, replay, sample):
-    """No conformance is claimed for this sample. This fails once the client asks for it."""
+def test_the_clusters_own_channel_decides_which_versions_are_offered(ctl, routes, sample):
     routes[f"GET {K8S}/versions"] = sample("versions.json")
-    ctl("sync", "--nodes")
-    ctl("plan", WEB, "--set", "version=1.33", status=2)
-    assert f"{K8S}/versions" not in [call.path for call in replay.calls]
+    cluster = routes[f"GET {K8S}/clusters"]["clusters"][0]
+    cluster["master"] |= {"version": "1.34", "versionInfo": {"currentVersion": "1.34"}}
+    upgrade = ["plan", DEFAULT, "--set", "version=1.34"]
+    ctl(*upgrade)
+
+    cluster["releaseChannel"] = "STABLE"
+    said = ctl(*upgrade, status=2, env={"NODEYARD_TEMPO": "1000000"}).stderr
+    assert "does not offer 1.34" in said

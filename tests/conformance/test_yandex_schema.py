@@ -1,54 +1,102 @@
-"""Everything that passes between the client and the sandbox fits Yandex Cloud's own schema."""
+"""Everything that passes between the client and the sandbox fits Yandex Cloud's own schema, and
+everything that the schema lets a request say is either said or left out for a reason."""
 
-import json
 from urllib.error import HTTPError
-from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 from google.protobuf.json_format import ParseError
+from yandex.cloud.k8s.v1.node_group_service_pb2 import (
+    CreateNodeGroupRequest,
+    UpdateNodeGroupRequest,
+)
 
 from cli.yard import Yard
-from cli.yard import settings
-from conformance.yandex_schema import Nonconforming, check_reply, check_request
+from conformance.drive import Drive, assert_covered, is_under, paths
+from conformance.samples import Nonconforming
+from conformance.yandex_schema import check_reply, check_request, writable
+
+pytestmark = pytest.mark.sandbox("--only", "yandex")
 
 GROUPS = "/managed-kubernetes/v1/nodeGroups"
+DAILY = "maintenancePolicy.maintenanceWindow.dailyMaintenanceWindow.startTime"
+WEEKLY = "maintenancePolicy.maintenanceWindow.weeklyMaintenanceWindow.daysOfWeek.startTime"
 
-# By field, in the order made: the group, what is typed, and what must read back.
-EDITS = {
-    "description": ("system", "Core add-ons", "Core add-ons"),
-    "platform": ("system", "standard-v2", "standard-v2"),
-    "vcpu": ("system", "2", 2),
-    "ram": ("system", "8", 8),
-    "core_fraction": ("system", "50", 50),
-    "gpus": ("gpu-inference", "2", 2),
-    "disk_size": ("system", "128", 128),
-    "disk_type": ("system", "network-hdd", "network-hdd"),
-    "preemptible": ("system", "on", True),
-    "scale": ("system", "2", {"mode": "fixed", "size": 2}),
-    "initial_size": ("batch-spot", "3", 3),
-    "rollout": ("system", "2/2", {"extra": 2, "unavailable": 2}),
-    "auto_upgrade": ("api-workers", "off", False),
-    "auto_repair": ("api-workers", "off", False),
-    "labels": ("api-workers", "tier-,team=web", {"team": "web"}),
-    "taints": ("system", "a=b:NoExecute", {"key": "a", "value": "b", "effect": "NoExecute"}),
-    "group_labels": ("api-workers", "env=test", {"env": "test"}),
-    "vm_labels": ("api-workers", "team=web", {"team": "web"}),
-    "name": ("system", "core", "core"),
+LEFT_OUT = {
+    "allocationPolicy.locations.subnetId": "Deprecated: the interfaces name the subnets.",
+    "nodeTemplate.v4AddressSpec": "Deprecated: the interfaces hold the addresses. It is shown.",
+    "nodeTemplate.networkInterfaceSpecs.primaryV6AddressSpec.oneToOneNatSpec": (
+        "The cloud offers NAT for IPv4 only. An edit keeps one that is there."
+    ),
+    **{f"{start}.nanos": "A window starts on a whole second." for start in [DAILY, WEEKLY]},
 }
-# Two GPUs exist only on another machine.
-ALONG_WITH = {"gpus": ["--set=platform=gpu-standard-v3", "--set=vcpu=56", "--set=ram=238"]}
+LEFT_OUT_OF_UPDATES = LEFT_OUT | {
+    "nodeGroupId": "It is in the path.",
+    **dict.fromkeys(
+        [
+            "allowedUnsafeSysctls",
+            "nodeTemplate.gpuSettings",
+            "nodeTemplate.containerNetworkSettings",
+        ],
+        "Set on creation only: the vendor's own tools replace the group to change it.",
+    ),
+}
+
+SSH_KEY = "ops:ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8g"
+GPU_MACHINE = {"platform": "gpu-standard-v3", "vcpu": 224, "ram": 952, "gpus": 8}
+POOLED = {"reserved_pool": "reserved-a", "vcpu": 8, "ram": 32}
+# Each differs from a new group's default, so it can be given on creation or as a change.
+SETTINGS = {
+    "description": "Everything",
+    "platform": "standard-v2",
+    "vcpu": 4,
+    "core_fraction": 50,
+    "ram": 16,
+    "disk_size": 128,
+    "disk_type": "network-hdd",
+    "preemptible": "on",
+    "ssh_keys": SSH_KEY,
+    "name_pattern": "all-{instance.index}",
+    "scale": 3,
+    "zones": "ru-central1-b",
+    "placement_group": "spread-racks",
+    "rollout": "2/1",
+    "window": "mon,thu 01:30+3h",
+    "auto_upgrade": "off",
+    "auto_repair": "off",
+    "labels": "tier=web",
+    "taints": "a=b:NoSchedule",
+    "group_labels": "env=test",
+    "vm_labels": "team=web",
+    "workload_identity": "on",
+    "metadata": "serial-port-enable=1",
+    "variables": "tier=web",
+}
+
+
+def network(yard: Yard) -> dict:
+    """An interface and DNS records with every column filled."""
+
+    def ids(path: str) -> dict:
+        [items] = yard.call("yc-prod", "GET", path).values()
+        return {item["name"]: item["id"] for item in items}
+
+    cluster = yard.ctl.json("cluster", "show", "prod-main")["raw"]
+    subnet = ids(f"/vpc/v1/networks/{cluster['networkId']}/subnets")["k8s-ru-central1-b"]
+    guard = ids(f"/vpc/v1/networks/{cluster['networkId']}/security_groups")["k8s-ssh"]
+    zone = ids(f"/dns/v1/zones?folderId={cluster['folderId']}")["internal"]
+    record = f"{{instance.index}}.internal.example.,dns_zone={zone},ttl=60,ptr"
+    return {
+        "interfaces": f"subnets={subnet},security_groups={guard},ipv4,public_ip,ipv6",
+        "dns_records": f"fqdn=a-{record};fqdn=b-{record},ipv6",
+    }
 
 
 def call(yard: Yard, method: str, path: str, body: dict | None = None) -> int:
-    token = yard.accounts["yc-prod"]["token"]
-    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    data = None if body is None else json.dumps(body).encode()
-    request = Request(yard.sandbox.url + path, data, headers, method=method)
     try:
-        with build_opener(ProxyHandler({})).open(request, timeout=60) as reply:
-            return reply.status
+        yard.call("yc-prod", method, path, body)
     except HTTPError as refusal:
         return refusal.code
+    return 200
 
 
 def checked(yard: Yard) -> list[str]:
@@ -59,16 +107,6 @@ def checked(yard: Yard) -> list[str]:
         check_reply(method, entry["status"], entry["reply"])
         called.append(f"{method.containing_service.name.removesuffix('Service')}.{method.name}")
     return called
-
-
-@pytest.fixture
-def yard(ctl, sandbox) -> Yard:
-    sandbox.post("quirks", {"logReplies": True})
-    return Yard(ctl, sandbox)
-
-
-def test_every_editable_field_has_a_test_value(ctl):
-    assert {it["id"] for it in ctl.json("fields", "yandex") if it["editable"]} == set(EDITS)
 
 
 def test_sign_in_discovery_and_a_paged_sync(ctl, yard, tmp_path):
@@ -91,26 +129,70 @@ def test_sign_in_discovery_and_a_paged_sync(ctl, yard, tmp_path):
     }
 
 
-def test_an_edit_of_every_editable_field(ctl, yard):
+def test_creations_carry_every_writable_field(yard):
     yard.join("yandex")
-    yard.sandbox.post("clock", {"speed": 4000})
-    bounds = ("scale", ("gpu-inference", "1-6", {"mode": "auto", "min": 1, "max": 6}))
-    edits = [*EDITS.items(), bounds]
-    for field, (name, typed, expected) in edits:
-        group = yard.id(name)
-        edit = ["--set", f"{field}={typed}", *ALONG_WITH.get(field, [])]
-        ctl("apply", group, *edit, "--yes", "--confirm", group)
-        read = settings(ctl.json("show", group))[field]
-        assert expected in read if field == "taints" else read == expected, field
+    drive, create = Drive(yard, "yandex"), ["create", "--in", "prod-main"]
+    fixed = {"sysctls": "net.core.somaxconn", "pod_mtu": 8910}
+    ref = drive(*create, name="all", **fixed, **SETTINGS, **network(yard))
+    drive(*create, name="pooled", window="daily 02:30+4h", runtime="CONTAINERD", **POOLED)
+    drive(
+        *create,
+        name="gpus",
+        version="1.33",
+        scale="1-3",
+        initial_size=2,
+        gpu_cluster="training-fabric",
+        gpu_environment="RUNC",
+        network_acceleration="SOFTWARE_ACCELERATED",
+        **GPU_MACHINE,
+    )
+    drive.assert_every_input_was_set()
+    drive("delete", ref)
 
     called = checked(yard)
-    assert called.count("NodeGroup.Update") == len(edits)
-    assert {"NodeGroup.Get", "NodeGroup.ListOperations", "Cluster.Get", "Operation.Get"} <= {
-        *called
-    }
+    assert (called.count("NodeGroup.Create"), called.count("NodeGroup.Delete")) == (3, 1)
+    carried = paths([it["body"] for it in yard.applied()])
+    assert_covered(writable(CreateNodeGroupRequest.DESCRIPTOR), carried, LEFT_OUT)
 
 
-def test_a_create_a_delete_and_errors(ctl, yard):
+def test_updates_carry_every_writable_field(yard):
+    yard.join("yandex")
+    yard.patch("system", {"nodeTemplate": {"containerRuntimeSettings": {"type": "DOCKER"}}})
+    plain = yard.confirmed("create", "--in", "prod-main", "--name=plain", "--set=version=1.32")[
+        "ref"
+    ]
+    drive = Drive(yard, "yandex")
+    drive("apply", plain, window="daily 02:30+4h", **POOLED)
+    drive("apply", plain, name="all", reserved_pool="", **SETTINGS, **network(yard))
+    drive("apply", plain, window="any")
+    drive("apply", "system", runtime="CONTAINERD", network_acceleration="SOFTWARE_ACCELERATED")
+    drive("apply", "gpu-inference", scale="1-6", initial_size=3, **GPU_MACHINE)
+    drive("apply", plain, version="1.33")
+    drive("action", "ledger", "install_revision")
+    drive.assert_every_editable_field_was_set()
+
+    reads = {"NodeGroup.Get", "NodeGroup.ListOperations", "Cluster.Get", "Operation.Get"}
+    assert reads <= set(checked(yard))
+    # What the mask does not name changes nothing.
+    carried = [
+        path
+        for body in (it["body"] for it in yard.calls("PATCH", GROUPS))
+        for path in paths(body)
+        if any(is_under(path, it) for it in ["updateMask", *body["updateMask"].split(",")])
+    ]
+    assert_covered(writable(UpdateNodeGroupRequest.DESCRIPTOR), carried, LEFT_OUT_OF_UPDATES)
+
+
+def test_coverage_fails_for_a_field_that_is_not_sent_and_for_a_needless_excuse():
+    fields = set(writable(CreateNodeGroupRequest.DESCRIPTOR))
+    assert_covered(fields, fields - {"nodeTaints.value"}, {"nodeTaints": "A reason."})
+    with pytest.raises(AssertionError, match="nodeTaints.value"):
+        assert_covered(fields, fields - {"nodeTaints.value"}, {})
+    with pytest.raises(AssertionError, match="Listed as left out"):
+        assert_covered(fields, fields, {"nodeTaints": "A reason."})
+
+
+def test_finished_operations_and_errors(ctl, yard):
     system = yard.group("system")["json"]
     scale = {"autoScale": {"maxSize": "2", "initialSize": "1"}}
     new = {"clusterId": system["clusterId"], "nodeTemplate": {}, "scalePolicy": scale}

@@ -32,6 +32,7 @@ SERVICES = [
     "operation.operation",
     "resourcemanager.v1.cloud",
     "resourcemanager.v1.folder",
+    "vpc.v1.network",
     "vpc.v1.security_group",
     "vpc.v1.subnet",
 ]

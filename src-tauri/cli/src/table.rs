@@ -4,6 +4,8 @@ use crate::output::inert;
 use unicode_width::UnicodeWidthStr;
 
 const GUTTER: usize = 2;
+/// A longer cell pushes its own row along, rather than every row.
+const WIDEST_ALIGNED: usize = 64;
 
 pub fn titled<const N: usize>(
     titles: [&str; N],
@@ -26,13 +28,15 @@ fn aligned<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Vec<S
         (shown.width(), shown)
     };
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(measured)).collect();
-    let widest: [usize; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| row[column].0).max().unwrap_or(0));
+    let widest: [usize; N] = std::array::from_fn(|column| {
+        let widths = rows.iter().map(|row| row[column].0);
+        widths.filter(|width| *width <= WIDEST_ALIGNED).max().unwrap_or(0)
+    });
     let line = |row: &[(usize, String); N]| {
         let mut line = String::new();
         for ((width, cell), widest) in row.iter().zip(widest) {
             line += cell;
-            line += &" ".repeat(widest - width + GUTTER);
+            line += &" ".repeat(widest.saturating_sub(*width) + GUTTER);
         }
         line.trim_end().to_owned()
     };

@@ -240,7 +240,8 @@ impl Credential {
 
 fn needs_password(cloud: &str, source: &Source) -> Result<bool> {
     let Source::File { path, profile } = source else { return Ok(false) };
-    let file = accounts::inspect_file(cloud, path)?;
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.clone());
+    let file = accounts::inspect_file(cloud, &path)?;
     let offer = file.offers.iter().find(|offer| profile.is_none() || offer.profile == *profile);
     Ok(file.cloud == cloud && offer.is_some_and(|offer| offer.needs_password))
 }
