@@ -12,7 +12,7 @@ export function LocalProfiles({ cloud }: { cloud?: string }) {
     <section className={layout.field} aria-label="Already on this machine">
       <h3 className={layout.label}>Already on this machine</h3>
       <ul className={styles.list}>
-        {profiles.map(({ cloud, path, profile, method }) => (
+        {profiles.map(({ cloud, path, profile, method, identity }) => (
           <li key={`${path} ${profile}`}>
             <button
               type="button"
@@ -21,7 +21,7 @@ export function LocalProfiles({ cloud }: { cloud?: string }) {
               onClick={() => bring({ path, profile })}
             >
               <MarkOfCloud cloud={cloud} />
-              <strong>{profile ?? path}</strong>
+              <strong>{profile ?? identity ?? path.split(/[\\/]/).pop()}</strong>
               <span>{method}</span>
               <ChevronRight />
             </button>
