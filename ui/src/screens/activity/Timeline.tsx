@@ -51,6 +51,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
   const left = (at: number) => ({ left: `${percentOf(axis, at)}%` });
   const ticks = ticksOf(axis);
   const seen = new Set(tracks.flatMap(({ stretches }) => stretches.map(({ state }) => state)));
+  const noHealth = seen.has("listed");
 
   return (
     <section className={styles.timeline} aria-label="Timeline">
@@ -84,7 +85,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
           ))}
           {live && <i className={styles.now} style={left(now)} />}
         </div>
-        {ready.length > 0 && <Curve levels={ready} axis={axis} />}
+        {ready.length > 0 && !noHealth && <Curve levels={ready} axis={axis} />}
         <table className={styles.nodes} aria-label="Nodes">
           <thead>
             <tr>
@@ -117,7 +118,7 @@ export function Timeline({ lane, live }: { lane: LaneView; live: boolean }) {
             </li>
           )}
         </ul>
-        {seen.has("listed") && <span>The cloud does not report the nodes' health</span>}
+        {noHealth && <span>The cloud does not report the nodes' health</span>}
         {live && (
           <span>
             Seen <Age since={seenAt} /> ago
