@@ -10,17 +10,22 @@ def stored(data_dir: Path) -> bytes:
 
 @pytest.mark.usefixtures("keyring")
 def test_sealed_accounts_need_no_file_or_password_and_leave_no_secret_readable(ctl, yard, data_dir):
-    password = yard.accounts["selectel-data"]["password"]
-    key = json.loads(Path(yard.accounts["yc-prod"]["file"]).read_text())["private_key"]
+    secrets = []
     for name, account in yard.accounts.items():
-        stdin = ["--password-stdin"] if "password" in account else []
+        password = account.get("password")
+        stdin = ["--password-stdin"] if password else []
+        if account["file"].endswith(".json"):
+            key = json.loads(Path(account["file"]).read_text())["private_key"]
+            secrets.append(key.splitlines()[5])
+        secrets += [password] if password else []
         added = ctl.json(*yard.adding(name), *stdin, stdin=f"\ufeff{password}\r\n \r\n")
         assert added["keeping"] == {"place": "sealed"}
         Path(account["file"]).unlink()
 
     ctl("sync")
     assert {row["id"] for row in ctl.json("list")} == {g["id"] for g in yard.sandbox.get("groups")}
-    for secret in [password, key.splitlines()[5]]:
+    assert len(secrets) == 4
+    for secret in secrets:
         assert secret.encode() not in stored(data_dir)
 
 
@@ -106,7 +111,7 @@ def test_a_file_that_is_not_the_credential_exits_2_and_reaches_no_cloud(ctl, yar
         ("yc-prod", b'{"name": "a package"}', "not a Yandex Cloud key"),
         ("yc-prod", b"<html><body>Sign in</body></html>", "authorized key"),
         ("yc-prod", bytes(range(256)), "authorized key"),
-        ("yc-prod", rc, "is a Selectel file"),
+        ("yc-prod", rc, "not one for Yandex Cloud"),
         ("selectel-data", key, "is a Yandex Cloud file"),
         ("selectel-data", b"export OS_USERNAME=me\n", "OS_AUTH_URL"),
     ]:

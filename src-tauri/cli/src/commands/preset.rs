@@ -120,7 +120,7 @@ fn export(engine: &Engine, out: &Output, name: &str, to: Option<PathBuf>) -> Res
     match to {
         None => out.document(text.as_bytes()),
         Some(path) => {
-            engine.export_preset_to(&name, &path)?;
+            engine.export_preset_to(name, &path)?;
             let written = serde_json::json!({ "written": path.to_string_lossy() });
             out.answer(&written, || vec![format!("Wrote {name} to {}.", path.display())]);
         }
