@@ -4,6 +4,7 @@
 use crate::{Engine, Error, Result, SecretString, provider};
 use nodeyard_model::{
     Choice, Context, Draft, Effect, Field, FieldKind, Proposal, Ref, Rules, Section, Time, Value,
+    Values,
     change::{self, Assessment},
     draft::{self, Conflict},
     field,
@@ -162,12 +163,13 @@ impl Engine {
         crate::secrets::assume_originals(&mut context, &edits);
         let context = &context;
         let proposal = Proposal::complete(rules, context, &edits);
+        let outcome = proposal.outcome(rules);
         let preset = reference.preset_name().map(String::from);
 
         let mut sections = BTreeMap::<Section, Vec<FormField>>::new();
         for field in proposal.fields {
             let by_user = edits.iter().any(|edit| edit.field == field.id);
-            if let Some(view) = FormField::of(rules, &proposal, field, by_user) {
+            if let Some(view) = FormField::of(rules, &proposal, &outcome, field, by_user) {
                 sections.entry(field.section).or_default().push(view);
             }
         }
@@ -210,22 +212,31 @@ pub(crate) fn enter(
 ) -> Result<()> {
     let (field, seen) = adopt_implied(rules, context, draft, id)?;
     let value = typed::enter(field, seen.as_ref(), text).map_err(Error::invalid)?;
-    // An option may be typed as it is called, rather than by its id.
-    let options = Proposal::complete(rules, context, &draft.edits).advice(rules, field).options;
-    let by_label = |text: String| {
+
+    let options =
+        Proposal::complete(rules, context, &draft.edits).advice(rules, field).all_options();
+    let value = value.map(|value| with_ids(value, &options));
+    draft.change(id, seen.as_ref(), value.as_ref());
+    Ok(())
+}
+
+/// An option may be typed as it is called, rather than by its id.
+fn with_ids(value: Value, options: &[Choice]) -> Value {
+    let id = |text: String| {
         let mut called = options.iter().filter(|it| it.label.as_ref() == Some(&text));
         match (called.next().and_then(|it| it.value.as_text()), called.next()) {
             (Some(id), None) => id.into(),
             _ => text,
         }
     };
-    let value = value.map(|value| match value {
-        Value::Text(text) => Value::Text(by_label(text)),
-        Value::List(items) => Value::List(items.into_iter().map(by_label).collect()),
+    let row =
+        |row: Values| row.into_iter().map(|(column, it)| (column, with_ids(it, options))).collect();
+    match value {
+        Value::Text(text) => Value::Text(id(text)),
+        Value::List(items) => Value::List(items.into_iter().map(id).collect()),
+        Value::Rows(rows) => Value::Rows(rows.into_iter().map(row).collect()),
         other => other,
-    });
-    draft.change(id, seen.as_ref(), value.as_ref());
-    Ok(())
+    }
 }
 
 /// Makes the field's implied edits the draft's own, because the user is about to edit on top of
@@ -260,11 +271,15 @@ impl FormField {
     fn of(
         rules: &dyn Rules,
         proposal: &Proposal,
+        outcome: &Values,
         field: &Field,
         by_user: bool,
     ) -> Option<FormField> {
         let advice = proposal.advice(rules, field);
-        let (value, original) = (proposal.after(field.id), proposal.before(field.id));
+        let (value, original) = (
+            if field.is_input() { &proposal.after } else { outcome }.get(field.id),
+            proposal.before(field.id),
+        );
         let edited = proposal.touches(field.id);
         let in_preset = proposal.context.resource.reference.preset_name().is_some();
         let unshareable = in_preset

@@ -12,7 +12,7 @@ use chrono::Utc;
 use futures::{StreamExt, TryStreamExt, stream};
 use nodeyard_clouds::ErrorKind;
 use nodeyard_model::{
-    Act, Context, Draft, Kind, Ref,
+    Act, Context, Draft, Gate, Kind, Proposal, Ref,
     check::{Check, Verdict},
     plan::{Input, Plan, Subject},
     run::RunId,
@@ -196,6 +196,18 @@ impl Engine {
             };
             granted.map_err(named)?;
         }
+        // A creation leaves out the fields that do not apply, which must not include one asked for.
+        let (asked, sent) = (
+            Proposal::new(rules, &item.context, &item.draft.edits),
+            Proposal::complete(rules, &item.context, &item.draft.edits),
+        );
+        if let Some(id) =
+            wishes.iter().filter_map(Wish::field).find(|id| asked.touches(id) && !sent.touches(id))
+        {
+            return Err(Error::invalid(format!(
+                "{id} does not apply with these other settings. Nothing was sent."
+            )));
+        }
         self.ready(&mut item).await?;
         Ok(item)
     }
@@ -227,7 +239,8 @@ impl Engine {
             });
         }
         let mut plan = Plan::side_by_side(&inputs, Utc::now());
-        self.rehearse(&mut plan).await?;
+        let is_open = |input: &Input| input.rules.gate(input.context, &input.act) == Gate::Open;
+        self.rehearse(&mut plan, inputs.iter().map(is_open).collect()).await?;
 
         let mut subjects = plan.subjects.iter().zip(&inputs).zip(items);
         let refusal = subjects.find_map(|((subject, input), item)| {
@@ -241,13 +254,14 @@ impl Engine {
     }
 
     /// Adds the cloud's own opinion of each lane's first request, where it gives one.
-    async fn rehearse(&self, plan: &mut Plan) -> Result<()> {
+    /// A busy resource would refuse even a valid one, so only those that are `open` are asked about.
+    async fn rehearse(&self, plan: &mut Plan, open: Vec<bool>) -> Result<()> {
         let firsts = plan
             .lanes()
             .filter_map(|lane| Some((lane.subject as usize, lane.steps.first()?.preview.clone()?)));
         for (index, request) in firsts.collect::<Vec<_>>() {
             let subject = &mut plan.subjects[index];
-            if subject.blockers().next().is_some() {
+            if !open[index] || subject.blockers().next().is_some() {
                 continue;
             }
             let connection = self.connection(&subject.account).await?;

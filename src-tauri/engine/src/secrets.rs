@@ -20,21 +20,6 @@ const SHORTEST_REDACTED: usize = 4;
 #[derive(Default)]
 pub(crate) struct Kept(Mutex<HashMap<String, SecretString>>);
 
-/// A request with its secrets in place, which must be neither stored nor shown.
-pub(crate) struct Filled {
-    pub request: Request,
-    secrets: Vec<SecretString>,
-}
-
-impl Filled {
-    /// A cloud's complaint may quote what it was sent.
-    pub fn redact(&self, message: &str) -> String {
-        let secrets = self.secrets.iter().map(|it| it.expose_secret());
-        let telling = secrets.filter(|it| it.len() >= SHORTEST_REDACTED);
-        telling.fold(message.into(), |message, text| message.replace(text, secret::MASK))
-    }
-}
-
 impl Engine {
     /// A sensitive value as the form shows it: the draft's if it is edited, or else the cloud's.
     /// The key is empty unless the field is a map.
@@ -137,24 +122,53 @@ impl Engine {
         Ok(())
     }
 
-    pub(crate) async fn fill(&self, request: &Request, live: &Context) -> Result<Filled> {
-        let mut filled = Filled { request: request.clone(), secrets: vec![] };
-        let Some(text) = &request.body else { return Ok(filled) };
+    /// The request with its secrets in place, which must be neither stored nor shown.
+    pub(crate) async fn fill(&self, request: &Request, live: &Context) -> Result<Request> {
+        let Some(text) = &request.body else { return Ok(request.clone()) };
         let mut body: serde_json::Value = serde_json::from_str(text).map_err(Error::storage)?;
         for (slot, stand_in, in_base64) in secret::slots(&mut body) {
-            let mut text = match live.secrets.get(&stand_in) {
+            let text = match live.secrets.get(&stand_in) {
                 Some(text) => text.clone(),
                 None => self.kept_secret(&stand_in).await?,
             };
-            if in_base64 {
-                let encoded = BASE64_STANDARD.encode(text.expose_secret()).into();
-                filled.secrets.push(std::mem::replace(&mut text, encoded));
-            }
-            *slot = text.expose_secret().into();
-            filled.secrets.push(text);
+            let text = text.expose_secret();
+            *slot = if in_base64 { BASE64_STANDARD.encode(text).into() } else { text.into() };
         }
-        filled.request.body = Some(body.to_string());
-        Ok(filled)
+        Ok(Request { body: Some(body.to_string()), ..request.clone() })
+    }
+
+    /// A cloud's complaint may quote what it was sent or holds, rewrapped or cut short. So every
+    /// word of every secret that a write concerns is masked, and so is a cut-off start of one.
+    pub(crate) async fn redact(
+        &self,
+        message: &str,
+        edits: &[Edit],
+        live: Option<&Context>,
+    ) -> String {
+        let mut secrets: Vec<_> = live.iter().flat_map(|it| it.secrets.values()).cloned().collect();
+        for stand_in in edits.iter().flat_map(|edit| [&edit.from, &edit.to]).filter_map(kept) {
+            secrets.extend(self.kept_secret(stand_in).await);
+        }
+        let forms = secrets.iter().map(ExposeSecret::expose_secret);
+        let forms: Vec<String> =
+            forms.flat_map(|it| [it.into(), BASE64_STANDARD.encode(it)]).collect();
+        let mut words: Vec<_> = forms.iter().flat_map(|it| it.split_whitespace()).collect();
+        words.retain(|word| word.len() >= SHORTEST_REDACTED);
+        words.sort_by_key(|word| std::cmp::Reverse(word.len()));
+
+        let mut message = message.to_owned();
+        for word in words {
+            message = message.replace(word, secret::MASK);
+            let start = word
+                .get(..SHORTEST_REDACTED)
+                .and_then(|start| message.find(start).zip(message.find('…')));
+            if let Some((start, cut)) =
+                start.filter(|(start, cut)| start < cut && word.starts_with(&message[*start..*cut]))
+            {
+                message.replace_range(start..cut, secret::MASK);
+            }
+        }
+        message
     }
 
     /// Returns its stand-in.

@@ -24,6 +24,13 @@ pub enum Wish {
 }
 
 impl Wish {
+    pub(crate) fn field(&self) -> Option<&str> {
+        match self {
+            Wish::Field { id, .. } | Wish::Secret { id, .. } => Some(id),
+            Wish::Size(_) | Wish::Bounds { .. } => None,
+        }
+    }
+
     /// Whether it may need the pickers' options, to be checked or to be named by its label.
     pub(crate) fn needs_lookups(&self) -> bool {
         matches!(self, Wish::Field { id, .. } if ![id::LABELS, id::TAINTS, id::SCALE].contains(&id.as_str()))

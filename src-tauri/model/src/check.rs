@@ -98,10 +98,6 @@ fn bounds(proposal: &Proposal, size: Option<u32>) -> Option<Check> {
                 "The group's size, {live}, lies outside {min}–{max}. New bounds do not force a resize."
             ),
         ),
-        Some(_) if min == 0 => (
-            Verdict::Warning,
-            "With a minimum of 0, the autoscaler may remove every idle node.".into(),
-        ),
         Some(live) => {
             (Verdict::Passed, format!("The group's size, {live}, lies within {min}–{max}."))
         }

@@ -21,6 +21,8 @@ pub struct Impact {
     pub after: Capacity,
     pub added: Option<u32>,
     pub removed: Option<u32>,
+    /// Which nodes a smaller size removes, where the request names them.
+    pub leaving: Vec<String>,
     /// Nodes that are restarted, recreated or have pods evicted.
     pub disturbed: Option<u32>,
     /// The fewest nodes serving at any moment. Only told when nodes are restarted or recreated.
@@ -109,15 +111,22 @@ impl Impact {
 
         let resource = &proposal.context.resource;
         let running = moves.before != Some(0) && resource.state != State::Stopped;
+        let leaving = rules.leaving(proposal);
         let capped =
             proposal.touches(id::SCALE) && matches!(scale, Some(Scale::Auto { max: 0, .. }));
+        let floorless = |scale| matches!(scale, Some(Scale::Auto { min: 0, .. }));
+        let loses_floor =
+            floorless(scale) && !floorless(proposal.before(id::SCALE).and_then(Value::as_scale));
         let ends_empty = proposal.act != Act::Delete && (moves.after == Some(0) || capped);
         let no_execute =
             proposal.act != Act::Create && changes.iter().any(Change::adds_no_execute_taint);
         let hazards = [
             (Hazard::Deletes, proposal.act == Act::Delete),
-            (Hazard::RemovesMachines, moves.by_name && moves.removed != Some(0)),
-            (Hazard::EndsEmpty, running && ends_empty),
+            (
+                Hazard::RemovesMachines,
+                moves.by_name && moves.removed != Some(0) || !leaving.is_empty(),
+            ),
+            (Hazard::EndsEmpty, running && (ends_empty || loses_floor)),
             (Hazard::AllDown, running && !ends_empty && rolls && all_down),
             (Hazard::NoExecuteTaint, no_execute),
         ];
@@ -135,6 +144,7 @@ impl Impact {
             after: Capacity::of(moves.after, |field| outcome.get(field)),
             added: moves.added,
             removed: moves.removed,
+            leaving,
             disturbed: if worst.disturbs() { moves.chosen.or(staying) } else { Some(0) },
             fewest_up,
             hazards: hazards.into_iter().filter_map(|(hazard, on)| on.then_some(hazard)).collect(),

@@ -41,7 +41,7 @@ pub fn enter(
     text: &str,
 ) -> Result<BTreeMap<String, String>, String> {
     let (mut header, mut entered): (Vec<String>, _) = (vec![], BTreeMap::new());
-    for (number, line) in (1..).zip(text.lines()) {
+    for (number, line) in (1..).zip(text.replace("\r\n", "\n").split(['\n', '\r'])) {
         let at_line = |fault: String| format!("Line {number}: {fault}");
         let cells = cells(line.split('#').next().unwrap_or_default());
         if cells.iter().all(String::is_empty) {

@@ -280,6 +280,9 @@ fn steps(rules: &dyn Rules, proposal: &Proposal, first_id: StepId) -> Vec<Step> 
 
 fn title(proposal: &Proposal, changes: &[Change]) -> String {
     match (&proposal.act, changes) {
+        (Act::Create, _) if proposal.name().is_none() => {
+            format!("Create a {}", proposal.context.resource.reference.kind().as_str())
+        }
         (Act::Create, _) => format!("Create {}", proposal.title()),
         (Act::Delete, _) => format!("Delete {}", proposal.title()),
         (_, []) => "No changes".into(),

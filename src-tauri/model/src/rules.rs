@@ -67,6 +67,11 @@ pub trait Rules: Send + Sync {
         None
     }
 
+    /// Ids of the nodes that a smaller size removes, where the request names them.
+    fn leaving(&self, _proposal: &Proposal) -> Vec<String> {
+        vec![]
+    }
+
     /// An update's edits as the writes that the cloud needs, in order.
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         vec![proposal.edits.clone()]

@@ -6,6 +6,7 @@ use crate::{
     change::{self, Assessment},
     draft::{self, Conflict},
     plan::{Intent, Plan, Step, StepId, Target},
+    words,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -130,19 +131,19 @@ impl Question {
                     let Conflict { label, original, theirs, yours, .. } = it;
                     format!("{label} went from {original} to {theirs} after your review; you asked for {yours}. ")
                 };
-                format!("{}Nothing was sent.", conflicts.iter().map(told).collect::<String>())
+                format!("{}This step was not sent.", conflicts.iter().map(told).collect::<String>())
             }
             Question::ImpactGrew { reviewed, now } => {
-                format!("The impact has grown. Reviewed: {reviewed} Now: {now} Nothing was sent.")
+                format!("The impact has grown. Reviewed: {reviewed} Now: {now} This step was not sent.")
             }
             Question::NoLongerValid { errors } => {
-                format!("The group changed after your review. {} Nothing was sent.", errors.join(" "))
+                format!("The group changed after your review. {} This step was not sent.", errors.join(" "))
             }
             Question::Replaced => {
-                "The group that you reviewed is gone, and its name now belongs to another. Nothing was sent.".into()
+                "The group that you reviewed is gone, and its name now belongs to another. This step was not sent.".into()
             }
             Question::ReviewExpired => {
-                "Nodeyard slept or restarted before it sent this step, which interrupts nodes, so it needs a new review. Nothing was sent.".into()
+                "Nodeyard slept or restarted before this step, which interrupts nodes, so it needs a new review. It was not sent.".into()
             }
             Question::OutcomeUnknown => {
                 "The cloud never confirmed this request, and shows no result of it. It may still arrive, so it was not sent again.".into()
@@ -235,6 +236,9 @@ impl Step {
             Err(Question::NoLongerValid {
                 errors: errors.into_iter().map(|it| it.message).collect(),
             })
+        } else if impact.leaving.iter().any(|node| !self.impact.leaving.contains(node)) {
+            let now = format!("It would now remove {}.", words::list(&impact.leaving, "and"));
+            Err(Question::NoLongerValid { errors: vec![now] })
         } else if impact.exceeds(&self.impact) {
             Err(Question::ImpactGrew { reviewed: self.impact.headline(), now: impact.headline() })
         } else {

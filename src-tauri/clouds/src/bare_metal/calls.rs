@@ -115,7 +115,8 @@ fn progress(operation: &Json) -> Progress {
 #[async_trait]
 impl Session for OnPrem {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
-        let listed = self.all(address_in(scope, "-"), CLUSTERS).await.or_empty_if_disabled();
+        let listed =
+            self.0.or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
         if let Some(error) = listed.total_failure() {
             return Err(error);
         }

@@ -98,8 +98,11 @@ impl Rules for BareMetal {
 
     /// Google may leave a zero out of its reply, or send one for what is not set.
     fn shows(&self, edit: &Edit, resource: &Resource) -> Option<bool> {
-        let unless_zero = |value: Option<Value>| value.filter(|it| *it != Value::Number(0.0));
-        Some(unless_zero(edit.current(&resource.values)) == unless_zero(edit.to.clone()))
+        let current = edit.current(&resource.values);
+        let unless_zero =
+            |value: &Option<Value>| value.clone().filter(|it| *it != Value::Number(0.0));
+        (current == edit.to || unless_zero(&current) != unless_zero(&edit.to))
+            .then_some(current == edit.to)
     }
 }
 

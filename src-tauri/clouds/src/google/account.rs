@@ -7,6 +7,7 @@ use crate::{
     bare_metal,
     http::{Failure, Reply, address},
     input, sole_tenant,
+    token::Issuer,
     wire::non_empty,
 };
 use async_trait::async_trait;
@@ -46,6 +47,16 @@ impl Client {
 
     fn of(&self, service: &'static str) -> Client {
         Client { api: self.api.clone(), service }
+    }
+
+    /// An API that is not enabled holds nothing. With another project to bill, though, it may be
+    /// that one which lacks the API, and the failure stands.
+    pub fn or_empty_if_disabled(&self, scope: &ScopeRef, listed: Listed) -> Listed {
+        let billed = self.api.tokens.issuer.header().map(|(_, project)| project);
+        let is_empty = |failure: &Failure| {
+            super::is_disabled(failure) && billed.is_none_or(|it| it == scope.id())
+        };
+        Listed { failure: listed.failure.filter(|it| !is_empty(it)), ..listed }
     }
 
     pub async fn get(&self, path: &str) -> Result<Json> {

@@ -1,17 +1,12 @@
 //! What Google's lists leave out, as gaps; and what both providers do in reading an item.
 
-use super::{Listed, is_disabled, links, text};
+use super::{Listed, links, text};
 use crate::{Error, ErrorKind, Listing, Result, wire};
 use nodeyard_model::{Kind, Ref};
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 impl Listed {
-    /// An API that is not enabled holds nothing.
-    pub fn or_empty_if_disabled(self) -> Self {
-        Listed { failure: self.failure.filter(|it| !is_disabled(it)), ..self }
-    }
-
     /// The error, if nothing at all could be read.
     pub fn total_failure(&self) -> Option<Error> {
         self.failure.as_ref().filter(|_| self.items.is_empty()).map(|it| it.error.clone())

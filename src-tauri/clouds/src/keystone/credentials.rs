@@ -37,8 +37,13 @@ pub enum Proof {
     Token(SecretString),
 }
 
-/// `usual_domain` is for a cloud whose files may leave the domain out.
-pub fn read_file(text: &str, usual_domain: Option<&str>) -> Result<Offer> {
+/// `usual_domain` is for a cloud whose files may leave the domain out. Every cloud's files look
+/// alike but for their domain, so `is_foreign` tells another cloud's by that.
+pub fn read_file(
+    text: &str,
+    usual_domain: Option<&str>,
+    is_foreign: fn(&str) -> bool,
+) -> Result<Offer> {
     let variables = openrc::variables(text).map_err(|error| invalid(error.to_string()))?;
     let first = |names: &[&str]| names.iter().find_map(|name| variables.get(*name).cloned());
     let domain = (first(&["OS_USER_DOMAIN_ID"]).map(Domain::Id))
@@ -63,6 +68,9 @@ pub fn read_file(text: &str, usual_domain: Option<&str>) -> Result<Offer> {
     address::parse(&auth_url).map_err(|error| error.after("OS_AUTH_URL cannot be used."))?;
 
     let (Domain::Id(account) | Domain::Name(account)) = &domain;
+    if matches!(&domain, Domain::Name(name) if is_foreign(name)) {
+        return Err(invalid(format!("The domain {account} belongs to another cloud.")));
+    }
     let (password, region) = (first(&["OS_PASSWORD"]), first(&["OS_REGION_NAME"]));
     Ok(Offer {
         identity: Some(format!("{name} in {account}")),

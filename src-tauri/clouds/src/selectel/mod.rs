@@ -48,7 +48,7 @@ impl Cloud for Selectel {
     }
 
     fn read_file(&self, text: &str) -> Result<Vec<Offer>> {
-        Ok(vec![keystone::read_file(text, None)?])
+        Ok(vec![keystone::read_file(text, None, |domain| domain.ends_with("users"))?])
     }
 
     fn read_token(&self, token: &str) -> Result<Offer> {

@@ -23,7 +23,7 @@ pub struct Compute(pub Client);
 impl Compute {
     async fn everywhere(&self, scope: &ScopeRef, collection: &str) -> Listed {
         let path = address_in(scope, &["aggregated", collection]);
-        self.0.aggregated(&path, collection).await.or_empty_if_disabled()
+        self.0.or_empty_if_disabled(scope, self.0.aggregated(&path, collection).await)
     }
 
     async fn all(&self, scope: &ScopeRef, kind: Kind) -> Listed {

@@ -168,6 +168,13 @@ impl Rules for SoleTenant {
 
     /// The autoscaler comes first, as a template may demand its mode. The template comes before the
     /// resize, so that new nodes are made from it.
+    fn leaving(&self, proposal: &Proposal) -> Vec<String> {
+        let shrink = scale::resize(proposal).filter(|(from, to)| to < from);
+        shrink
+            .and_then(|(from, to)| scale::leaving(proposal.context, (from - to) as usize).ok())
+            .unwrap_or_default()
+    }
+
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         let of = |fields: &[&str]| {
             fields.iter().flat_map(|field| proposal.edits_of(field)).cloned().collect::<Vec<_>>()

@@ -51,7 +51,8 @@ impl Cloud for VkCloud {
     }
 
     fn read_file(&self, text: &str) -> Result<Vec<Offer>> {
-        Ok(vec![keystone::read_file(text, Some("users"))?])
+        let is_account_number = |domain: &str| domain.parse::<u64>().is_ok();
+        Ok(vec![keystone::read_file(text, Some("users"), is_account_number)?])
     }
 
     fn read_token(&self, token: &str) -> Result<Offer> {

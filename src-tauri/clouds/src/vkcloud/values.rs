@@ -130,6 +130,9 @@ pub fn taint(entry: &Json) -> Option<Taint> {
 pub fn cluster(reference: Ref, mut raw: Json) -> Result<Resource> {
     let cluster: Cluster = reading::decode(Kind::Cluster, &raw)?;
     raw.as_object_mut().map(|members| members.remove("node_groups"));
+    if let Some(password) = raw.get_mut("registry_auth_password").filter(|it| !it.is_null()) {
+        *password = wire::HIDDEN.into();
+    }
     let status = if is_first(&reference.scope()) { cluster.new_status } else { cluster.status };
     let values = reading::values([
         (id::NAME, text(&cluster.name)),

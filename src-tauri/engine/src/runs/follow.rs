@@ -11,20 +11,11 @@ use nodeyard_model::{
     run::{Attempt, Question, StepState},
     words,
 };
-use std::{iter::once, time::Duration};
-
-const USUAL_TIMEOUT_MINUTES: u32 = 60;
+use std::iter::once;
 
 impl Write<'_> {
     /// `since` is when the step took its present state.
     pub(super) async fn follow(&mut self, state: &StepState, since: Time) -> Next {
-        let next = self.next_look(state, since).await?;
-        let minutes = self.run.timeout.unwrap_or(USUAL_TIMEOUT_MINUTES);
-        let timed_out = self.engine.clock.has_passed(Duration::from_secs(60) * minutes, since);
-        Ok(next.or_else(|| timed_out.then(|| ask(Question::StillRunning { minutes }))))
-    }
-
-    async fn next_look(&mut self, state: &StepState, since: Time) -> Next {
         let StepState::Accepted { attempt, operation, created, ended } = state else {
             return Ok(None);
         };
@@ -38,7 +29,7 @@ impl Write<'_> {
         let progress = self.check(target, attempt, operation.as_deref()).await?;
         if target.is_unborn() {
             if let Progress::Failed(why) = progress {
-                return Ok(Some(failed(why)));
+                return self.fail_quoting(&why, None).await;
             }
             let mut candidates =
                 self.candidates(attempt, &self.engine.read_beside(target).await?)?;
@@ -61,12 +52,16 @@ impl Write<'_> {
         let gone = context.is_none() && *self.act != Act::Create;
 
         match progress {
-            Progress::Failed(why) => Ok(Some(failed(why))),
+            Progress::Failed(why) => self.fail_quoting(&why, context.as_ref()).await,
             Progress::Running => Ok(None),
             Progress::NoTrace if busy || !(*ended || gone || self.saw_busy || waited) => Ok(None),
             _ if !ended => moved_on(created.clone(), true),
             _ => self.conclude(context.as_ref(), operation.is_some(), waited),
         }
+    }
+
+    async fn fail_quoting(&self, cloud: &str, context: Option<&Context>) -> Next {
+        Ok(Some(failed(self.engine.redact(cloud, self.step.write().1, context).await)))
     }
 
     /// Judges a write that the cloud has finished. `waited` is whether readings have had time to

@@ -156,11 +156,14 @@ pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool
             let entries = last_try(run, step);
             let created =
                 |it: &&Entry| matches!(it.state, StepState::Accepted { created: Some(_), .. });
-            entries.iter().any(created)
-                || state.run_state() == RunState::NeedsDecision && entries.len() > 1
+            let sent = entries.iter().any(|it| it.state.is_in_flight());
+            entries.iter().any(created) || sent && state.run_state() != RunState::Failed
         };
         let (act, edits) = step.write();
+        let still_running =
+            matches!(state, StepState::NeedsDecision { question: Question::StillRunning { .. } });
         halted.contains(&state.run_state())
+            && !still_running
             && !edits.is_empty()
             && !(*act == Act::Create && may_exist())
     })

@@ -14,6 +14,9 @@ use nodeyard_model::{
     run::{Attempt, Entry, Question, Run, StepState, UNTOUCHED},
 };
 
+use std::time::Duration;
+
+const USUAL_TIMEOUT_MINUTES: u32 = 60;
 /// No cloud says how long it remembers an idempotency key.
 const KEY_LIFE: TimeDelta = TimeDelta::minutes(10);
 /// How often an unanswered write is sent before the user is asked.
@@ -29,6 +32,8 @@ pub(super) struct Write<'a> {
     pub id: String,
     pub saw_busy: bool,
     origin: Origin,
+    /// When this process took the step up.
+    began: Time,
     lock: Option<Lock>,
     unanswered: u32,
     /// When this process began to look for an unanswered write.
@@ -64,6 +69,7 @@ pub(super) async fn carry_out(
         id,
         saw_busy: false,
         origin,
+        began: Utc::now(),
         lock: None,
         unanswered: 0,
         searching_since: None,
@@ -81,7 +87,11 @@ impl Write<'_> {
             if state.is_over() || matches!(state, StepState::NeedsDecision { .. }) {
                 return Ok(state.clone());
             }
-            let next = self.next(state, entries.last()).await;
+            let since = entries.last().map_or(self.run.started_at, |entry| entry.at);
+            let next = self.next(state, since).await;
+            let stuck = matches!(next, Ok(None | Some(StepState::Pending { .. })) | Err(_));
+            let next =
+                self.give_up(state, since).filter(|_| stuck).map_or(next, |state| Ok(Some(state)));
             if engine.drivers.set_trouble(run, step, next.as_ref().err().cloned()) {
                 engine.store.announce(Topic::Runs);
             }
@@ -102,16 +112,49 @@ impl Write<'_> {
         }
     }
 
-    async fn next(&mut self, state: &StepState, entry: Option<&Entry>) -> Next {
+    /// The state to take once the time-out has run out. Only time spent watching counts.
+    fn give_up(&self, state: &StepState, since: Time) -> Option<StepState> {
+        let minutes = self.run.timeout.unwrap_or(USUAL_TIMEOUT_MINUTES);
+        let watching_since = self.began.max(self.engine.clock.awake_since());
+        let has_run_out = |since: Time| {
+            self.engine
+                .clock
+                .has_passed(Duration::from_secs(60) * minutes, since.max(watching_since))
+        };
+        match state {
+            StepState::Accepted { .. } => {
+                has_run_out(since).then(|| ask(Question::StillRunning { minutes }))
+            }
+            StepState::Sending { .. } => has_run_out(since).then(|| ask(Question::OutcomeUnknown)),
+            // Maintenance can take hours, so a step waits its turn for as long as nobody said otherwise.
+            _ => (self.run.timeout.is_some() && has_run_out(self.began) && self.is_pending()).then(
+                || {
+                    let why = state.note().unwrap_or_default();
+                    StepState::Skipped {
+                        why: format!("Not sent within {minutes} min. {why}").trim_end().into(),
+                    }
+                },
+            ),
+        }
+    }
+
+    /// By the journal, which the latest turn may have moved on.
+    fn is_pending(&self) -> bool {
+        let entries = self.engine.store.entries(self.run.id, self.step.id);
+        entries.is_ok_and(|all| {
+            all.last().is_none_or(|it| matches!(it.state, StepState::Pending { .. }))
+        })
+    }
+
+    /// `since` is when the step took its present state.
+    async fn next(&mut self, state: &StepState, since: Time) -> Next {
         let unit = self.provider.lock_unit(&self.reference);
         if self.lock.is_none() {
             // Two accounts can reach one group, so the account is no part of the lock's name.
             self.lock = self.engine.store.try_lock(&unit.as_str()[unit.account().len()..])?;
         }
         match state {
-            StepState::Accepted { .. } => {
-                self.follow(state, entry.map_or(self.run.started_at, |it| it.at)).await
-            }
+            StepState::Accepted { .. } => self.follow(state, since).await,
             StepState::Sending { attempt } => self.search(attempt).await,
             _ if !self.review_holds() => Ok(Some(ask(Question::ReviewExpired))),
             _ if self.lock.is_none() => {
@@ -123,11 +166,11 @@ impl Write<'_> {
                 Err(error) if error.code == Code::NotFound && *self.act == Act::Delete => {
                     Ok(Some(StepState::Done { result: None, unverified: None }))
                 }
-                Err(error) if error.code == Code::NotFound => {
-                    Ok(Some(failed(format!("It no longer exists. {error} Nothing was sent."))))
-                }
+                Err(error) if error.code == Code::NotFound => Ok(Some(failed(format!(
+                    "It no longer exists. {error} This step was not sent."
+                )))),
                 Err(error) if matches!(error.code, Code::Denied | Code::Invalid) => {
-                    Ok(Some(failed(format!("{error} Nothing was sent."))))
+                    Ok(Some(failed(format!("{error} This step was not sent."))))
                 }
                 Err(error) => Err(error),
             },
@@ -166,7 +209,7 @@ impl Write<'_> {
         };
         if !self.may_write()? {
             return instead(failed(format!(
-                "{} is set to read-only. Nothing was sent.",
+                "{} is set to read-only. This step was not sent.",
                 reference.account()
             )));
         }
@@ -223,9 +266,9 @@ impl Write<'_> {
             (_, Progress::Failed(_)) => true,
             (Act::Create, _) => !self.candidates(attempt, &context.neighbours)?.is_empty(),
             _ => match self.step.read_back(self.provider, Some(&context)) {
-                ReadBack::AsAsked { .. } => true,
+                ReadBack::AsAsked { unverified } if unverified.is_empty() => true,
                 ReadBack::Differs(_) => false,
-                ReadBack::Untold => progress != Progress::NoTrace,
+                ReadBack::AsAsked { .. } | ReadBack::Untold => progress != Progress::NoTrace,
             },
         };
         if landed {
@@ -284,10 +327,10 @@ impl Write<'_> {
                 ));
             }
         };
-        let attempt = Attempt { request: filled.request.clone(), ..attempt.clone() };
+        let attempt = Attempt { request: filled, ..attempt.clone() };
         let mut sent = connection.session(reference.provider()).send(reference, &attempt).await;
         if let Sent::Refused(error) | Sent::NotNow(error) | Sent::Unknown(error) = &mut sent {
-            error.message = filled.redact(&error.message);
+            error.message = engine.redact(&error.message, self.step.write().1, Some(context)).await;
         }
         self.unanswered += u32::from(matches!(sent, Sent::Unknown(_)));
         (self.saw_busy, self.searching_since) = (false, None);
@@ -298,7 +341,7 @@ impl Write<'_> {
         match self.provider.gate(context, self.act) {
             Gate::Open => None,
             Gate::Wait(why) => Some(waiting(why)),
-            Gate::Closed(why) => Some(failed(format!("{why} Nothing was sent."))),
+            Gate::Closed(why) => Some(failed(format!("{why} This step was not sent."))),
         }
     }
 

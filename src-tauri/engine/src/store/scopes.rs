@@ -70,6 +70,13 @@ impl Store {
         self.write_scopes(|db| db.execute(FAIL, params![Json([error]), scope.as_str()]).map(drop))
     }
 
+    /// Adds to the problems of a listing that otherwise went well.
+    pub fn add_problem(&self, scope: &ScopeRef, error: &Error) -> Result<()> {
+        const ADD: &str =
+            "UPDATE scopes SET problems = json_insert(problems, '$[#]', json(?)) WHERE scope = ?";
+        self.write_scopes(|db| db.execute(ADD, params![Json(error), scope.as_str()]).map(drop))
+    }
+
     /// Forgets what is cached of an account, except for these folders or projects.
     pub fn keep_only(&self, account: &str, chosen: &[&str]) -> Result<()> {
         const DROPPED: &str = "account = ? AND chosen NOT IN (SELECT value FROM json_each(?))";

@@ -8,7 +8,7 @@ mod nodes;
 pub(crate) use loops::Loops;
 
 use crate::{
-    Engine, Result,
+    Code, Engine, Error, Result,
     accounts::{Account, AccountView},
     store::Observation,
 };
@@ -104,8 +104,15 @@ impl Engine {
             self.tasks.spawn_blocking(move || engine.store.observe(began, observation)).await??;
 
         // Pages shift and listings lag, so only a direct "not found" removes a resource.
-        let confirm = async |reference| drop(self.read(&reference).await);
-        stream::iter(observed.absent).for_each_concurrent(READS_AT_ONCE, confirm).await;
+        let confirm = async |reference| {
+            self.read(&reference).await.err().filter(|it| it.code != Code::NotFound)
+        };
+        let unread = stream::iter(observed.absent).map(confirm).buffer_unordered(READS_AT_ONCE);
+        if let Some(error) = unread.collect::<Vec<_>>().await.into_iter().flatten().next() {
+            let message =
+                format!("Something that was listed before is missing, and cannot be read. {error}");
+            self.store.add_problem(scope, &Error { message, ..error })?;
+        }
 
         Ok(Ok(match (changing, observed.changed) {
             (true, _) => Activity::Changing,

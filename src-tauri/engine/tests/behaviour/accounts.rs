@@ -56,6 +56,14 @@ behaviours! {
     }
 
     #[all]
+    async fn a_file_is_told_for_its_own_clouds_whichever_cloud_was_chosen(world) {
+        for chosen in nodeyard_engine::catalog().clouds {
+            let found = nodeyard_engine::accounts::inspect_file(chosen.id, &world.cloud.account.file);
+            assert_eq!(found.unwrap().cloud, world.cloud.account.cloud);
+        }
+    }
+
+    #[all]
     async fn an_expired_token_renews_itself_once(world) {
         world.cloud.post("expire-tokens", json!({})).await;
         world.cloud.delete("requests").await;

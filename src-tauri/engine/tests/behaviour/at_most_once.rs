@@ -150,3 +150,13 @@ behaviours! {
         assert_eq!(other.resume_runs().unwrap(), [run]);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_lost_write_is_not_taken_for_made_because_its_value_cannot_be_told() {
+    let world = World::new(crate::profiles::bare_metal(), false).await;
+    let review = world.review(&world.auto, &[set("registry_pull_qps", "0")]).await;
+    let run =
+        world.finish(world.start_into(&review, "before", json!({"kind": "drop"})).await).await;
+    assert_ended(&run, RunState::Done);
+    assert_eq!(world.cloud.effects().await, 1);
+}

@@ -29,6 +29,11 @@ behaviours! {
         assert_eq!(world.cloud.node_count(&world.elsewhere).await, 0);
     }
 
+    #[autoscaler]
+    async fn letting_the_autoscaler_empty_a_group_takes_typed_confirmation(world) {
+        takes_typed_confirmation(&world, &world.auto, Wish::Bounds { min: Some(0), max: None }).await;
+    }
+
     #[labels]
     async fn a_no_execute_taint_takes_typed_confirmation(world) {
         takes_typed_confirmation(&world, &world.fixed, set("taints", "drain=now:NoExecute")).await;

@@ -103,6 +103,8 @@ behaviours! {
             assert_created_once(&world, &run, before).await;
         } else {
             assert_eq!((question(&run), writes.len(), run.can_redraft), (&Question::OutcomeUnknown, 1, false));
+            world.engine.decide(run.summary.id, nodeyard_engine::runs::Decision::Stop).unwrap();
+            assert!(!world.engine.run(run.summary.id).unwrap().can_redraft);
         }
     }
 
@@ -140,6 +142,17 @@ behaviours! {
         let run = world.finish(world.start(&deletion(&world).await)).await;
         assert_ended(&run, RunState::Failed);
         assert_mentions(&run.summary.note, "still exists");
+    }
+
+    #[creation]
+    async fn a_gateways_404_is_not_a_deletion(world) {
+        let review = deletion(&world).await;
+        let page = json!({"kind": "status", "status": 404, "body": r#"{"message": "no Route matched"}"#});
+        world.cloud.post("faults", page).await;
+        let run = world.start(&review);
+        let noticed = |it: &RunView| !it.driven || it.lanes[0].steps[0].trouble.is_some();
+        assert_ended(&world.until_run(run, "the 404 is met", noticed).await, RunState::Waiting);
+        assert!(world.find(&world.elsewhere.reference).is_some());
     }
 
     #[creation]
@@ -233,4 +246,32 @@ async fn a_nickname_finds_confirms_and_never_reaches_the_cloud() {
 
     world.engine.set_nickname(&world.elsewhere.reference, "").unwrap();
     assert_eq!(world.row(&world.elsewhere).name, world.elsewhere.name);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_shrink_that_would_now_take_other_machines_is_reviewed_again() {
+    let world = World::new(crate::profiles::sole_tenant(), false).await;
+    let review = world.review(&world.elsewhere, &[Wish::Size(1)]).await;
+    assert!(review.plan.confirmation.is_some());
+    let nodes = world.engine.group(&world.elsewhere.reference).unwrap().nodes.unwrap();
+    let index = nodes
+        .iter()
+        .position(|it| review.plan.subjects[0].assessment.impact.leaving.contains(&it.id));
+    let vms = json!({"vms": [{"name": "late", "cpus": 2, "memoryMb": 2048}]});
+    world
+        .cloud
+        .to(&world.elsewhere, "patch-node", json!({"index": index.unwrap(), "patch": vms}))
+        .await;
+
+    assert_mentions(question(&world.finish(world.start(&review)).await), "would now remove");
+    assert_eq!(world.cloud.writes().await.len(), 0);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_setting_that_a_creation_would_leave_out_is_refused() {
+    let world = World::new(crate::profiles::sole_tenant(), false).await;
+    let place = world.engine.place_of(&world.fixed.reference).unwrap();
+    let wishes = [decisions(&world), vec![set("shared_with", "other-project")]].concat();
+    let refused = world.engine.review_creation(Kind::Group, &place, &Seed::Blank, &wishes).await;
+    assert_mentions(refused.unwrap_err(), "shared_with does not apply");
 }

@@ -115,6 +115,22 @@ behaviours! {
     }
 
     #[all]
+    async fn a_time_out_also_ends_a_wait_for_an_answer_or_for_a_turn(world) {
+        let second = world.review(&world.fixed, &world.grow()).await;
+        let brief = Consent { timeout: Some(1), ..Consent::default() };
+        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
+        let first = world.review(&world.fixed, &world.harmless()).await;
+        let first = world.engine.apply(&first.id, &brief).unwrap().unwrap();
+        world.until_accepted(first).await;
+        world.cloud.post("faults", json!({"kind": "status", "status": 500})).await;
+        let second = world.engine.apply(&second.id, &brief).unwrap().unwrap();
+
+        let first = world.finish(first).await;
+        assert_eq!((question(&first), first.can_redraft), (&Question::StillRunning { minutes: 1 }, false));
+        assert_mentions(world.finish(second).await.summary.note, "Not sent within 1 min");
+    }
+
+    #[all]
     async fn giving_up_on_a_write_is_neither_success_nor_failure(world) {
         let run = world.begin_hanging().await;
         assert!(world.engine.decide(run, Decision::Stop).is_err());

@@ -115,17 +115,35 @@ async fn a_sensitive_value_that_someone_else_changed_is_a_conflict() {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn a_secret_that_a_refusal_quotes_is_cut_out() {
+async fn a_secret_that_the_cloud_quotes_is_cut_out_even_rewrapped_or_clipped() {
     let world = World::new(yandex(), false).await;
-    let review = world.review(&world.fixed, &[metadata("mine", Some("typed-secret"))]).await;
-    let body = json!({"code": 3, "message": "metadata: typed-secret is not allowed"}).to_string();
-    let run = world
-        .start_into(&review, "before", json!({"kind": "status", "status": 400, "body": body}))
-        .await;
-    let run = world.finish(run).await;
+    let secret = format!("first-line\nsecond-line\nlong{}", "x".repeat(900));
+    let complaint = format!("This is not allowed: {secret}");
+    let edit = [metadata("mine", Some(&secret))];
 
-    assert_mentions(&run.summary.note, "is not allowed");
-    assert_nowhere(&world, run, &["typed-secret"]);
+    let body = json!({"code": 3, "message": complaint}).to_string();
+    let refusal = json!({"kind": "status", "status": 400, "body": body});
+    let refused = world
+        .finish(world.start_into(&world.review(&world.fixed, &edit).await, "before", refusal).await)
+        .await;
+    world
+        .cloud
+        .to(&world.fixed, "next-operation", json!({"outcome": "fail", "message": complaint}))
+        .await;
+    for run in [refused, world.apply(&world.fixed, &edit).await] {
+        assert_mentions(&run.summary.note, "is not allowed");
+        assert_nowhere(&world, run, &["first-line", "second-line", "longxxx"]);
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_clusters_registry_password_is_never_stored() {
+    let world = World::new(crate::profiles::vkcloud_first(), false).await;
+    world.cloud.post("clusters/legacy-erp/patch", json!({"registry_auth_password": SECRET})).await;
+    world.sync().await;
+    let cluster = world.engine.group(world.fixed.cluster_ref.as_ref().unwrap()).unwrap();
+    assert!(cluster.json.contains("registry_auth_password"));
+    assert_nowhere(&world, cluster, &[SECRET]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

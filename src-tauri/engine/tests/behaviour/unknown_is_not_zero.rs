@@ -127,3 +127,11 @@ behaviours! {
         assert_eq!(world.engine.find_to_change(nodeyard_model::Kind::Group, &world.fixed.id).unwrap(), world.fixed.reference);
     }
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn an_api_that_is_switched_off_under_known_groups_is_a_problem() {
+    let world = World::new(crate::profiles::sole_tenant(), false).await;
+    world.cloud.post("quirks", json!({"disabledServices": ["compute"]})).await;
+    assert_eq!(world.sync().await.status, AccountStatus::Partial);
+    assert!(world.row(&world.fixed).stale);
+}

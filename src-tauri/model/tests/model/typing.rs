@@ -55,6 +55,7 @@ fn machines_read_the_same_from_lists_ranges_and_spreadsheets() {
     for text in [
         "10.0.0.1 rack=a\n10.0.0.2 rack=a",
         "10.0.0.1-2 rack=a # the new ones",
+        "ip,rack\r10.0.0.1,a\r10.0.0.2,a\r",
         "10.0.0.1 – 10.0.0.2, rack=a",
         "\u{feff}Edge machines\r\n\r\nIP\track\r\n10.0.0.1\ta\r\n10.0.0.2\ta\r\n\t\r\n",
         "rack;address\n\"a\";\"10.0.0.1\"\na;10.0.0.2",

@@ -99,9 +99,12 @@ pub async fn read(api: &Service, reference: &Ref) -> Result<Reading> {
 async fn fetch_cluster(api: &Service, wanted: &str) -> Result<Json> {
     match api.fetch(&address::path(&["clusters", wanted])).await {
         Ok(reply) => reply.json(),
-        Err(page) if page.is(StatusCode::NOT_FOUND) && page.error.kind != ErrorKind::NotFound => {
-            let answers = api.list("/clusters/k8s_versions", "k8s_versions").await.is_ok();
-            Err(if answers { absent_on_404(page) } else { page.into() })
+        // A gateway's 404 can look like the API's own.
+        Err(absent) if absent.is(StatusCode::NOT_FOUND) => {
+            match api.list("/clusters/k8s_versions", "k8s_versions").await {
+                Ok(_) => Err(absent_on_404(absent)),
+                Err(_) => Err(Error { kind: ErrorKind::Malformed, ..absent.error }),
+            }
         }
         Err(failure) => Err(failure.into()),
     }
