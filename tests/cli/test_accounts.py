@@ -111,7 +111,7 @@ def test_a_file_that_is_not_the_credential_exits_2_and_reaches_no_cloud(ctl, yar
         ("yc-prod", b'{"name": "a package"}', "not a Yandex Cloud key"),
         ("yc-prod", b"<html><body>Sign in</body></html>", "authorized key"),
         ("yc-prod", bytes(range(256)), "authorized key"),
-        ("yc-prod", rc, "not one for Yandex Cloud"),
+        ("yc-prod", rc, "is a Selectel file, not one for Yandex Cloud"),
         ("selectel-data", key, "is a Yandex Cloud file"),
         ("selectel-data", b"export OS_USERNAME=me\n", "OS_AUTH_URL"),
     ]:

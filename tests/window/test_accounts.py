@@ -120,7 +120,6 @@ def test_accounts_outlive_restarts_and_outages_with_no_secret_on_disk(
     window.gone("dialog")
     open_screen(window, "Accounts")
     dialog = start_adding(window, rc)
-    dialog.find("radio", "Selectel").click()
     dialog.find("textbox", "Password").type(selectel["password"])
     finish_adding(dialog, "data")
     window.gone("dialog")

@@ -457,6 +457,8 @@ export type Impact = {
 	after: Capacity,
 	added: number | null,
 	removed: number | null,
+	/**  Which nodes a smaller size removes, where the request names them. */
+	leaving: string[],
 	/**  Nodes that are restarted, recreated or have pods evicted. */
 	disturbed: number | null,
 	/**  The fewest nodes serving at any moment. Only told when nodes are restarted or recreated. */

@@ -199,7 +199,9 @@ impl Session for Account {
         Ok(listed
             .iter()
             .enumerate()
-            .map(|(at, it)| nodes::node(at, it, zone(&it.cloud_status.id)))
+            .map(|(at, it)| {
+                nodes::node(at, it, zone(&it.cloud_status.id), group.state == State::Changing)
+            })
             .collect())
     }
 

@@ -7,7 +7,7 @@ use nodeyard_model::{Node, NodeState};
 const CORDON: &str = "node.kubernetes.io/unschedulable";
 
 /// `position` names a node that has neither a machine nor a name yet.
-pub fn node(position: usize, node: &wire::Node, zone: Option<String>) -> Node {
+pub fn node(position: usize, node: &wire::Node, zone: Option<String>, changing: bool) -> Node {
     let (machine, resources) = (&node.cloud_status, &node.spec.resources);
     let name = non_empty(&node.kubernetes_status.id);
     let words: Vec<_> =
@@ -16,7 +16,7 @@ pub fn node(position: usize, node: &wire::Node, zone: Option<String>) -> Node {
         details: vec![],
         id: non_empty(&machine.id).or(name.clone()).unwrap_or(format!("pending-{position}")),
         name,
-        state: state(node),
+        state: state(node, changing),
         status: non_empty(&words.join(", ")),
         message: non_empty(&machine.status_message),
         zone,
@@ -26,7 +26,8 @@ pub fn node(position: usize, node: &wire::Node, zone: Option<String>) -> Node {
     }
 }
 
-fn state(node: &wire::Node) -> NodeState {
+/// While its group is `changing`, a new machine is not ready yet rather than not ready.
+fn state(node: &wire::Node, changing: bool) -> NodeState {
     let cordoned = node.kubernetes_status.taints.iter().any(|taint| taint.key == CORDON);
     let has_fault = !node.cloud_status.status_message.is_empty();
     match (node.status.0.as_str(), node.cloud_status.status.0.as_str()) {
@@ -36,6 +37,7 @@ fn state(node: &wire::Node) -> NodeState {
         ("READY", _) if cordoned => NodeState::Draining,
         ("READY", "RUNNING_OUTDATED") => NodeState::Outdated,
         ("READY", _) => NodeState::Ready,
+        ("NOT_READY", "RUNNING_ACTUAL") if changing && !has_fault => NodeState::Starting,
         ("MISSING", _) | ("NOT_READY", "RUNNING_ACTUAL" | "RUNNING_OUTDATED") => {
             NodeState::NotReady
         }
@@ -71,11 +73,10 @@ mod tests {
                 "cloudStatus": {"status": machine, "statusMessage": message},
                 "kubernetesStatus": {"taints": [{"key": taint}]},
             });
-            assert_eq!(
-                state(&serde_json::from_value(node).unwrap()),
-                expected,
-                "{status} {machine}"
-            );
+            let node = serde_json::from_value(node).unwrap();
+            assert_eq!(state(&node, false), expected, "{status} {machine}");
+            let joining = (status, machine) == ("NOT_READY", "RUNNING_ACTUAL");
+            assert_eq!(state(&node, true), if joining { Starting } else { expected });
         }
     }
 }

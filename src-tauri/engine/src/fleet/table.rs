@@ -2,7 +2,7 @@
 //! lines in view.
 
 use super::index::{Entry, Index, Slot};
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, Result, accounts::Account};
 use chrono::Utc;
 use nodeyard_model::{
     Ref, State,
@@ -207,19 +207,21 @@ impl Engine {
         read: impl FnOnce(&Index, &Layout) -> T,
     ) -> Result<T> {
         let query = Query::parse(&view.query).map_err(Error::invalid)?;
+        let accounts = self.store.accounts()?;
         self.with_index(|index| {
             let mut kept = self.index.layout.lock();
             kept.take_if(|it| {
                 let held = hold && !it.places.is_empty();
                 it.view != *view || it.generation != index.generation() && !held
             });
-            read(index, kept.get_or_insert_with(|| Layout::of(index, view, &query)))
+            read(index, kept.get_or_insert_with(|| Layout::of(index, view, &query, &accounts)))
         })
     }
 }
 
 impl Layout {
-    fn of(index: &Index, view: &FleetView, query: &Query) -> Layout {
+    /// Headings follow the order of `accounts`, as the rail does.
+    fn of(index: &Index, view: &FleetView, query: &Query, accounts: &[Account]) -> Layout {
         let mut ranked: Vec<_> = index
             .matching(query)
             .map(|(slot, entry)| (rank(view.sort, &entry.row), &entry.row, slot))
@@ -239,7 +241,7 @@ impl Layout {
                     sections.entry(by.key(row)).or_insert((row, vec![])).1.push(*slot);
                 }
                 let mut sections: Vec<_> = sections.into_iter().collect();
-                sections.sort_by_cached_key(|(key, (row, _))| (by.ranks(row), *key));
+                sections.sort_by_cached_key(|(key, (row, _))| (by.rank(row, accounts), *key));
                 let section = |(key, (first, slots)): (&str, (&Row, Vec<Slot>))| {
                     let collapsed = view.collapsed.iter().any(|it| it == key);
                     let heading = by.heading(first, slots.len() as u32, collapsed);
@@ -269,14 +271,14 @@ impl GroupBy {
         }
     }
 
-    fn ranks(self, row: &Row) -> Vec<Option<Rank>> {
-        let columns: &[SortBy] = match self {
-            GroupBy::Cluster => &[SortBy::Account, SortBy::Cluster],
-            GroupBy::Account => &[SortBy::Account],
-            GroupBy::State => &[SortBy::State],
-            GroupBy::Version => &[SortBy::Version],
-        };
-        columns.iter().map(|column| rank(*column, row)).collect()
+    fn rank(self, row: &Row, accounts: &[Account]) -> (Option<usize>, Option<Rank>) {
+        let account = || accounts.iter().position(|it| it.name == row.account);
+        match self {
+            GroupBy::Cluster => (account(), rank(SortBy::Cluster, row)),
+            GroupBy::Account => (account(), None),
+            GroupBy::State => (None, rank(SortBy::State, row)),
+            GroupBy::Version => (None, rank(SortBy::Version, row)),
+        }
     }
 
     fn heading(self, row: &Row, groups: u32, collapsed: bool) -> Line {

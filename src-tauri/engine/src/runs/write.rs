@@ -11,7 +11,7 @@ use nodeyard_model::{
     Act, Context, Gate, Ref, Time,
     plan::{Step, Target},
     read_back::ReadBack,
-    run::{Attempt, Entry, Question, Run, StepState, UNTOUCHED},
+    run::{Attempt, Question, Run, StepState, UNTOUCHED},
 };
 
 use std::time::Duration;

@@ -33,7 +33,12 @@ export function ApplyBar({ review, blocker, destructive, back, onApply }: Props)
     blocker ??
     (timeoutValid ? null : "Give the time to wait in whole minutes, from 1.") ??
     (confirmed ? null : `Type ${phrase} to confirm.`);
-  const apply = () => onApply({ typed: typed || null, reason: reason || null, timeout });
+  const apply = () =>
+    onApply({
+      typed: typed || null,
+      reason: reason || null,
+      timeout: timeout === USUAL_MINUTES ? null : timeout,
+    });
 
   return (
     <footer>
