@@ -10,17 +10,22 @@ def stored(data_dir: Path) -> bytes:
 
 @pytest.mark.usefixtures("keyring")
 def test_sealed_accounts_need_no_file_or_password_and_leave_no_secret_readable(ctl, yard, data_dir):
-    password = yard.accounts["selectel-data"]["password"]
-    key = json.loads(Path(yard.accounts["yc-prod"]["file"]).read_text())["private_key"]
+    secrets = []
     for name, account in yard.accounts.items():
-        stdin = ["--password-stdin"] if "password" in account else []
+        password = account.get("password")
+        stdin = ["--password-stdin"] if password else []
+        if account["file"].endswith(".json"):
+            key = json.loads(Path(account["file"]).read_text())["private_key"]
+            secrets.append(key.splitlines()[5])
+        secrets += [password] if password else []
         added = ctl.json(*yard.adding(name), *stdin, stdin=f"\ufeff{password}\r\n \r\n")
         assert added["keeping"] == {"place": "sealed"}
         Path(account["file"]).unlink()
 
     ctl("sync")
     assert {row["id"] for row in ctl.json("list")} == {g["id"] for g in yard.sandbox.get("groups")}
-    for secret in [password, key.splitlines()[5]]:
+    assert len(secrets) == 4
+    for secret in secrets:
         assert secret.encode() not in stored(data_dir)
 
 
@@ -106,7 +111,7 @@ def test_a_file_that_is_not_the_credential_exits_2_and_reaches_no_cloud(ctl, yar
         ("yc-prod", b'{"name": "a package"}', "not a Yandex Cloud key"),
         ("yc-prod", b"<html><body>Sign in</body></html>", "authorized key"),
         ("yc-prod", bytes(range(256)), "authorized key"),
-        ("yc-prod", rc, "is a Selectel file"),
+        ("yc-prod", rc, "is a Selectel file, not one for Yandex Cloud"),
         ("selectel-data", key, "is a Yandex Cloud file"),
         ("selectel-data", b"export OS_USERNAME=me\n", "OS_AUTH_URL"),
     ]:
@@ -135,3 +140,45 @@ def test_a_refused_credential_exits_1_and_stores_nothing(ctl, yard):
     yard.sandbox.post("accounts/yc-prod", {"revoked": True})
     assert ctl.json(*yard.adding("yc-prod"), "--link", status=1)["error"]["code"] == "signedOut"
     assert ctl.json("account", "list") == []
+
+
+def test_an_account_is_made_read_only_and_given_other_scopes(ctl, yard, yandex):
+    folder = yard.accounts["yc-prod"]["scope"]
+    ctl("account", "set", "yc-prod", status=2)
+    assert ctl.json("account", "set", "yc-prod", "--read-only")["settings"]["readOnly"]
+    ctl("apply", "ingress", "--size", 5, "--yes", status=2)
+    assert ctl.json("account", "set", "yc-prod", "--scope", "other")["settings"]["readOnly"]
+    assert ctl.json("list") == []
+    ctl("account", "set", "yc-prod", "--scope", folder, "--read-write")
+    ctl("sync")
+    ctl("apply", "ingress", "--size", 5, "--yes")
+    assert (
+        "lists its clusters" in ctl("account", "set", "yc-prod", "--cluster", "a", status=2).stderr
+    )
+
+
+def test_a_region_is_checked_and_kept(ctl, yard):
+    adding = [*yard.adding("yc-prod"), "--link", "--region"]
+    assert '"moon"' in ctl(*adding, "moon", status=2).stderr
+    assert ctl.json(*adding, "ru")["region"] == "ru"
+
+
+@pytest.mark.sandbox("--only", "vkcloud")
+def test_a_cluster_that_the_cloud_does_not_list_is_named(ctl, yard):
+    def clusters() -> set[str]:
+        ctl("sync", status=None)
+        return {row["cluster"] for row in ctl.json("list") if row["cluster"].startswith("shop")}
+
+    yard.sandbox.post("quirks", {"refuseClusterList": True})
+    yard.link("vk-prod", "--cluster", "shop-web")
+    assert clusters() == {"shop-web"}
+    ctl("account", "set", "vk-prod", "--cluster", "shop-web", "--cluster", "shop-msk")
+    assert clusters() == {"shop-web", "shop-msk"}
+    assert ctl.json("account", "set", "vk-prod", "--no-clusters")["settings"]["clusters"] == []
+
+
+def test_a_file_linked_by_a_relative_path_is_found_from_anywhere(ctl, yard, monkeypatch):
+    monkeypatch.chdir(yard.sandbox.directory)
+    ctl(*yard.adding("yc-staging", "yc-staging-config.yaml"), "--link")
+    monkeypatch.chdir("/")
+    assert ctl.json("sync")["accounts"][0]["groups"] > 0

@@ -24,7 +24,7 @@ use tokio::sync::{Mutex, Notify, OnceCell, broadcast::error::RecvError};
 
 /// A rollout takes a minute or so, instead of twenty.
 const SANDBOX_SPEED: f64 = 20.0;
-const SANDBOX_TEMPO: f64 = 2.0;
+const SANDBOX_TEMPO: f64 = 4.0;
 /// However fast things change, the window hears of it at most this often.
 const ANNOUNCE_EVERY: Duration = Duration::from_millis(150);
 
@@ -141,6 +141,7 @@ impl Workspace {
                 source: Source::File { path: account.file.clone(), profile: None },
                 password: account.password.clone().map(Into::into),
                 endpoint: Some(manifest.url.clone()),
+                region: None,
             };
             let (name, keep) = (account.name.clone(), Keep::Memory);
             if known.iter().any(|view| view.account.name == name) {
@@ -157,6 +158,7 @@ impl Workspace {
                     sign_in,
                     keep,
                     scopes: vec![],
+                    clusters: vec![],
                     read_only: false,
                     colour: None,
                 };

@@ -2,7 +2,8 @@
 //! could not run says so.
 
 use crate::{
-    Gate, Proposal, Scale, change::Assessment, draft::Conflict, field::id, impact::Hazard, words,
+    Gate, Kind, Proposal, Scale, change::Assessment, draft::Conflict, field::id, impact::Hazard,
+    words,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -49,7 +50,7 @@ pub fn competition(conflicts: &[Conflict], gate: Gate) -> Check {
         Gate::Open => Check::new(
             Verdict::Passed,
             "No competing change",
-            "Nothing else is under way, and the edited values are as you saw them.",
+            "Nothing else is under way, and nothing that this depends on has changed.",
         ),
         Gate::Wait(why) => {
             Check::new(Verdict::Warning, "Busy", format!("{why} The run will wait for it."))
@@ -64,11 +65,14 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
         let title = match hazard {
             Hazard::EndsEmpty | Hazard::AllDown => "Capacity may fall to zero",
             Hazard::NoExecuteTaint => "NoExecute taint",
+            Hazard::RemovesMachines => "Machines are removed",
+            Hazard::Deletes => "Deletion",
         };
         Check::new(Verdict::Warning, title, hazard.explain())
     };
-    let mut checks: Vec<_> = impact.hazards.iter().map(hazard).chain(bounds(proposal)).collect();
-    if impact.is_destructive() {
+    let mut checks: Vec<_> =
+        impact.hazards.iter().map(hazard).chain(bounds(proposal, impact.after.nodes)).collect();
+    if impact.is_destructive() && impact.kind == Kind::Group {
         let detail = "Nodeyard does not read the cluster's pods or their disruption budgets.";
         checks.push(Check::new(Verdict::NotChecked, "Workloads", detail));
     }
@@ -79,23 +83,20 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
     checks
 }
 
-fn bounds(proposal: &Proposal) -> Option<Check> {
+/// `size` is what the write leaves.
+fn bounds(proposal: &Proposal, size: Option<u32>) -> Option<Check> {
     let (_, Scale::Auto { min, max }) =
         proposal.scales().filter(|_| proposal.touches(id::SCALE))?
     else {
         return None;
     };
-    let (verdict, detail) = match proposal.context.node_count() {
+    let (verdict, detail) = match size {
         None => (Verdict::NotChecked, "The group's current size could not be read.".into()),
         Some(live) if !(min..=max).contains(&live) => (
             Verdict::Warning,
             format!(
                 "The group's size, {live}, lies outside {min}–{max}. New bounds do not force a resize."
             ),
-        ),
-        Some(_) if min == 0 => (
-            Verdict::Warning,
-            "With a minimum of 0, the autoscaler may remove every idle node.".into(),
         ),
         Some(live) => {
             (Verdict::Passed, format!("The group's size, {live}, lies within {min}–{max}."))

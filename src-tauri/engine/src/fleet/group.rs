@@ -1,14 +1,14 @@
-//! One group in full: its settings, nodes, history and the cloud's own JSON.
+//! One group, cluster or template in full: its settings, nodes, history and the cloud's own JSON.
 
 use super::Happened;
 use crate::{Code, Engine, Error, Result, provider, store::Record};
 use nodeyard_model::{
-    Context, Field, Kind, Node, Proposal, Ref, Resource, Section, Time, Value,
+    Act, Action, Choice, Context, Field, Gate, Kind, Node, Proposal, Ref, Resource, Section, Time,
+    Value,
     change::{self, Change},
     field,
     row::Row,
 };
-use secrecy::ExposeSecret;
 use serde::Serialize;
 use specta::Type;
 use std::collections::BTreeMap;
@@ -27,6 +27,12 @@ pub struct GroupView {
     /// How many changes its draft holds.
     pub drafted: u32,
     pub read_only: bool,
+    pub actions: Vec<Action>,
+    /// Whether any of its fields can be changed.
+    pub editable: bool,
+    /// Why nothing like it can be created.
+    pub cannot_clone: Option<String>,
+    pub cannot_delete: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -43,6 +49,8 @@ pub struct Detail {
     pub field: Field,
     pub value: Value,
     pub text: String,
+    /// The options that name the ids in its value, those of a table's cells included.
+    pub options: Vec<Choice>,
     /// The setting is the cluster's, and holds for all its groups.
     pub of_cluster: bool,
 }
@@ -63,6 +71,20 @@ impl Engine {
         let edits = self.store.draft(reference)?.map(|draft| draft.value.edits).unwrap_or_default();
         let drafted = Proposal::complete(rules, &context, &edits);
         Ok(GroupView {
+            actions: rules.actions(&context),
+            editable: drafted.fields.iter().any(|it| drafted.advice(rules, it).locked.is_none()),
+            cannot_clone: self.why_not_create(
+                &reference.scope(),
+                reference.kind(),
+                context.resource.cluster.as_ref(),
+            )?,
+            cannot_delete: match rules.gate(&context, &Act::Delete) {
+                _ if rules.home(reference.kind()).is_none() => {
+                    Some("Nodeyard does not delete this.".into())
+                }
+                Gate::Closed(why) => Some(why),
+                Gate::Open | Gate::Wait(_) => None,
+            },
             row: self.row(reference)?,
             sections: sections(&context)?,
             nodes: context.nodes().map(Vec::from),
@@ -77,7 +99,7 @@ impl Engine {
     pub(crate) fn row(&self, reference: &Ref) -> Result<Row> {
         let row =
             self.with_index(|index| index.get(reference).map(|entry| index.stamped(entry)))?;
-        row.ok_or_else(|| Error::new(Code::NotFound, "This group is no longer in the fleet."))
+        row.ok_or_else(|| Error::new(Code::NotFound, "It is no longer in the fleet."))
     }
 
     /// Newest first.
@@ -92,30 +114,25 @@ impl Engine {
         };
         Ok(self.store.history(reference)?.into_iter().map(entry).collect())
     }
-
-    /// A sensitive value, which is never stored and so comes straight from the cloud.
-    pub async fn reveal(&self, reference: &Ref, field: &str) -> Result<String> {
-        let connection = self.connection(reference.account()).await?;
-        let secret = connection.session(reference.provider()).reveal(reference, field).await?;
-        Ok(secret.expose_secret().into())
-    }
 }
 
 fn sections(context: &Context) -> Result<Vec<DetailSection>> {
     let rules = provider(context.resource.reference.provider())?;
     let unedited = Proposal::new(rules, context, &[]);
-    let own = unedited.fields.iter().filter(|field| !rules.advise(field, &unedited).hidden);
+    let own = unedited.fields.iter().filter(|field| !unedited.advice(rules, field).hidden);
     let of_cluster = rules
         .fields(Kind::Cluster)
         .iter()
         .filter(|it| it.id != field::id::NAME && field::find(unedited.fields, it.id).is_none());
     let detail = |field: &Field, resource: &Resource| {
         let value = resource.value(field.id)?;
-        let of_cluster = resource.reference.kind() == Kind::Cluster;
+        let of_cluster = resource.reference != context.resource.reference;
+        let options = if of_cluster { vec![] } else { unedited.advice(rules, field).all_options() };
         Some(Detail {
             field: field.clone(),
             value: value.clone(),
-            text: field.show(Some(value)),
+            text: field.show_among(Some(value), &options),
+            options: options.into_iter().filter(|it| mentions(value, &it.value)).collect(),
             of_cluster,
         })
     };
@@ -131,4 +148,14 @@ fn sections(context: &Context) -> Result<Vec<DetailSection>> {
         details,
     };
     Ok(sections.into_iter().map(section).collect())
+}
+
+fn mentions(value: &Value, option: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(|item| option.as_text() == Some(item)),
+        Value::Rows(rows) => {
+            rows.iter().flat_map(|row| row.values()).any(|cell| mentions(cell, option))
+        }
+        value => value == option,
+    }
 }

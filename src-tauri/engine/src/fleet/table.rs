@@ -2,7 +2,7 @@
 //! lines in view.
 
 use super::index::{Entry, Index, Slot};
-use crate::{Engine, Error, Result};
+use crate::{Engine, Error, Result, accounts::Account};
 use chrono::Utc;
 use nodeyard_model::{
     Ref, State,
@@ -108,7 +108,7 @@ pub struct Facet {
 
 pub struct Layout {
     view: FleetView,
-    revision: i64,
+    generation: u64,
     places: Vec<Place>,
     /// Every match, folded away or not.
     members: Vec<Slot>,
@@ -155,7 +155,7 @@ impl Engine {
                     .collect(),
                 line_count: layout.places.len() as u32,
                 summary: Summary::of(index, &layout.members),
-                held: layout.revision != index.revision(),
+                held: layout.generation != index.generation(),
             }
         })?;
         let shown = page.lines.iter().filter_map(|line| match line {
@@ -207,19 +207,21 @@ impl Engine {
         read: impl FnOnce(&Index, &Layout) -> T,
     ) -> Result<T> {
         let query = Query::parse(&view.query).map_err(Error::invalid)?;
+        let accounts = self.store.accounts()?;
         self.with_index(|index| {
             let mut kept = self.index.layout.lock();
             kept.take_if(|it| {
                 let held = hold && !it.places.is_empty();
-                it.view != *view || it.revision != index.revision() && !held
+                it.view != *view || it.generation != index.generation() && !held
             });
-            read(index, kept.get_or_insert_with(|| Layout::of(index, view, &query)))
+            read(index, kept.get_or_insert_with(|| Layout::of(index, view, &query, &accounts)))
         })
     }
 }
 
 impl Layout {
-    fn of(index: &Index, view: &FleetView, query: &Query) -> Layout {
+    /// Headings follow the order of `accounts`, as the rail does.
+    fn of(index: &Index, view: &FleetView, query: &Query, accounts: &[Account]) -> Layout {
         let mut ranked: Vec<_> = index
             .matching(query)
             .map(|(slot, entry)| (rank(view.sort, &entry.row), &entry.row, slot))
@@ -239,7 +241,7 @@ impl Layout {
                     sections.entry(by.key(row)).or_insert((row, vec![])).1.push(*slot);
                 }
                 let mut sections: Vec<_> = sections.into_iter().collect();
-                sections.sort_by_cached_key(|(key, (row, _))| (by.ranks(row), *key));
+                sections.sort_by_cached_key(|(key, (row, _))| (by.rank(row, accounts), *key));
                 let section = |(key, (first, slots)): (&str, (&Row, Vec<Slot>))| {
                     let collapsed = view.collapsed.iter().any(|it| it == key);
                     let heading = by.heading(first, slots.len() as u32, collapsed);
@@ -249,7 +251,7 @@ impl Layout {
                 sections.into_iter().flat_map(section).collect()
             }
         };
-        Layout { view: view.clone(), revision: index.revision(), places, members }
+        Layout { view: view.clone(), generation: index.generation(), places, members }
     }
 }
 
@@ -269,18 +271,19 @@ impl GroupBy {
         }
     }
 
-    fn ranks(self, row: &Row) -> Vec<Option<Rank>> {
-        let columns: &[SortBy] = match self {
-            GroupBy::Cluster => &[SortBy::Account, SortBy::Cluster],
-            GroupBy::Account => &[SortBy::Account],
-            GroupBy::State => &[SortBy::State],
-            GroupBy::Version => &[SortBy::Version],
-        };
-        columns.iter().map(|column| rank(*column, row)).collect()
+    fn rank(self, row: &Row, accounts: &[Account]) -> (Option<usize>, Option<Rank>) {
+        let account = || accounts.iter().position(|it| it.name == row.account);
+        match self {
+            GroupBy::Cluster => (account(), rank(SortBy::Cluster, row)),
+            GroupBy::Account => (account(), None),
+            GroupBy::State => (None, rank(SortBy::State, row)),
+            GroupBy::Version => (None, rank(SortBy::Version, row)),
+        }
     }
 
     fn heading(self, row: &Row, groups: u32, collapsed: bool) -> Line {
         let title = match self {
+            GroupBy::Cluster if row.cluster_ref.is_none() => "No cluster".into(),
             GroupBy::Cluster => row.cluster.as_deref().unwrap_or("Unknown cluster").into(),
             GroupBy::Account => row.account.clone(),
             GroupBy::State => nodeyard_model::words::capitalised(row.state.as_str()),
@@ -291,7 +294,7 @@ impl GroupBy {
             key: self.key(row).into(),
             title,
             account: one_account.then(|| row.account.clone()),
-            provider: one_account.then(|| row.provider.clone()),
+            provider: (self == GroupBy::Cluster).then(|| row.provider.clone()),
             groups,
             collapsed,
         }

@@ -2,8 +2,10 @@
 
 use crate::{Engine, Error, Result};
 use nodeyard_model::{
-    NodeState, Ref, Request, Time, node,
-    plan::{Lane, Plan, Step, StepId},
+    Act, NodeState, Ref, Request, Time,
+    impact::Impact,
+    node,
+    plan::{Lane, Plan, Step, StepId, Target},
     run::{Entry, Question, Run, RunId, RunState, StepState},
     timeline::Timeline,
     words,
@@ -56,6 +58,8 @@ pub struct LaneView {
     pub stall: Option<String>,
     pub steps: Vec<StepView>,
     pub timeline: Timeline,
+    /// The resource to open: none before it is created and after it is deleted.
+    pub resource: Option<Ref>,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -71,6 +75,8 @@ pub struct StepView {
     pub phases: Vec<Phase>,
     /// As it was sent.
     pub request: Option<Request>,
+    /// The cloud has said that it will carry the request out.
+    pub accepted: bool,
     pub operation: Option<String>,
 }
 
@@ -122,10 +128,11 @@ impl Engine {
             };
             lanes.push(LaneView {
                 subject: lane.subject,
-                progress: progress(&timeline, subject.assessment.impact.after.nodes),
+                progress: progress(&timeline, &subject.assessment.impact),
                 stall: stall(&timeline),
                 steps: lane.steps.iter().map(step).collect(),
                 timeline,
+                resource: resource(lane, &subject.reference, &states),
             });
         }
         Ok(RunView {
@@ -134,15 +141,41 @@ impl Engine {
             driven: troubles.is_some(),
             can_stop: states.iter().any(|state| !state.is_over() && !state.is_in_flight()),
             in_flight: states.iter().any(|state| state.is_in_flight()),
-            can_redraft: run.plan.lanes().any(|lane| can_redraft(lane, &states)),
+            can_redraft: run.plan.lanes().any(|lane| can_redraft(lane, &states, &run)),
             plan: run.plan.clone(),
         })
     }
 }
 
-pub(super) fn can_redraft(lane: &Lane, states: &[&StepState]) -> bool {
+pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool {
     let halted = [RunState::NeedsDecision, RunState::Failed, RunState::Stopped];
-    lane.steps.iter().any(|step| halted.contains(&states[step.id as usize].run_state()))
+    lane.steps.iter().any(|step| {
+        let state = states[step.id as usize];
+        // Drafting a creation again while the first may exist is how two come about.
+        let may_exist = || {
+            let entries = last_try(run, step);
+            let created =
+                |it: &&Entry| matches!(it.state, StepState::Accepted { created: Some(_), .. });
+            let sent = entries.iter().any(|it| it.state.is_in_flight());
+            entries.iter().any(created) || sent && state.run_state() != RunState::Failed
+        };
+        let (act, edits) = step.write();
+        let still_running =
+            matches!(state, StepState::NeedsDecision { question: Question::StillRunning { .. } });
+        halted.contains(&state.run_state())
+            && !still_running
+            && !edits.is_empty()
+            && !(*act == Act::Create && may_exist())
+    })
+}
+
+fn resource(lane: &Lane, subject: &Ref, states: &[&StepState]) -> Option<Ref> {
+    match lane.steps.last().map(|step| states[step.id as usize]) {
+        Some(StepState::Done { result: None, .. }) => None,
+        Some(StepState::Done { result: Some(Target::Existing { reference, .. }), .. })
+        | Some(StepState::Accepted { created: Some(reference), .. }) => Some(reference.clone()),
+        _ => Some(subject.clone()).filter(|it| !it.is_unborn()),
+    }
 }
 
 impl RunSummary {
@@ -198,6 +231,7 @@ impl StepView {
             },
             phases: phases(run, state, &entries),
             request: attempt.map(|attempt| attempt.request.clone()),
+            accepted: entries.iter().any(|it| matches!(it.state, StepState::Accepted { .. })),
             operation: entries.iter().find_map(|entry| match &entry.state {
                 StepState::Accepted { operation, .. } => operation.clone(),
                 _ => None,
@@ -210,7 +244,7 @@ fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
     let first =
         |is: fn(&StepState) -> bool| entries.iter().find(|it| is(&it.state)).map(|it| it.at);
     let starts = [
-        ("Re-read the group", Some(run.started_at)),
+        ("Read again", Some(run.started_at)),
         ("Send the request", first(|it| matches!(it, StepState::Sending { .. }))),
         ("Wait for the cloud", first(|it| matches!(it, StepState::Accepted { .. }))),
         (
@@ -236,27 +270,36 @@ fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
     starts.into_iter().enumerate().map(phase).collect()
 }
 
-fn progress(timeline: &Timeline, wanted: Option<u32>) -> Option<String> {
+fn progress(timeline: &Timeline, impact: &Impact) -> Option<String> {
     timeline.seen_at?;
     let nodes: Vec<_> = timeline.present().cloned().collect();
-    let wanted = wanted.unwrap_or(nodes.len() as u32);
+    let wanted = impact.after.nodes.unwrap_or(nodes.len() as u32);
     let mut told = match node::ready(&nodes) {
         Some(ready) if ready > wanted => {
             format!("{} ready, {wanted} wanted", words::count(ready, "node"))
         }
         Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
+        // With no health to report, a count that is not meant to move says nothing.
+        None if impact.added == Some(0) && impact.removed == Some(0) => return None,
         None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
     };
-    let outdated = nodes.iter().filter(|node| node.state == NodeState::Outdated).count();
-    if outdated > 0 {
-        told += &format!("; {outdated} still to update");
+    let others: [(&[NodeState], _); 3] = [
+        (&[NodeState::Outdated], "still to update"),
+        (&[NodeState::Starting], "starting"),
+        (&[NodeState::Draining, NodeState::Stopping, NodeState::Deleting], "going down"),
+    ];
+    for (states, what) in others {
+        match nodes.iter().filter(|node| states.contains(&node.state)).count() {
+            0 => {}
+            count => told += &format!("; {count} {what}"),
+        }
     }
     Some(told + ".")
 }
 
 fn stall(timeline: &Timeline) -> Option<String> {
     let broken = timeline.present().filter(|node| node.state == NodeState::NotReady);
-    broken.into_iter().find_map(|node| {
-        Some(format!("{}: {}", node.name.as_ref().unwrap_or(&node.id), node.message.as_ref()?))
-    })
+    broken
+        .into_iter()
+        .find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
 }

@@ -4,7 +4,7 @@ use super::READS_AT_ONCE;
 use crate::{Engine, Result, Topic};
 use chrono::Utc;
 use futures::{StreamExt, stream};
-use nodeyard_model::{Aged, Ref, ScopeRef, State, Time};
+use nodeyard_model::{Aged, Reach, Ref, ScopeRef, State, Time};
 use parking_lot::Mutex;
 use std::{
     collections::{HashMap, HashSet},
@@ -73,8 +73,16 @@ impl Engine {
     ) {
         let mut shown = self.loops.attention.shown.subscribe();
         listed.notified().await;
+        let mut named = None;
         loop {
-            let due = self.due(scope, &shown.borrow_and_update().clone()).unwrap_or_default();
+            let now_shown = shown.borrow_and_update().clone();
+            let due = self.due(scope, &now_shown).unwrap_or_default();
+            let opened = now_shown.opened.filter(|it| it.scope() == *scope);
+            if due.is_empty()
+                && let Some(opened) = opened.filter(|it| named.as_ref() != Some(it))
+            {
+                self.name_ids(named.insert(opened)).await.ok();
+            }
             if due.is_empty() {
                 tokio::select! {
                     () = listed.notified() => {}
@@ -90,6 +98,12 @@ impl Engine {
             };
             stream::iter(due).for_each_concurrent(READS_AT_ONCE, fetch).await;
         }
+    }
+
+    /// Fetches the lookups that call an open group's flavor or subnets by name, if none is cached.
+    async fn name_ids(&self, group: &Ref) -> Result<()> {
+        let mut context = self.cached(group, Reach::Nothing)?;
+        if context.lookups.is_empty() { self.look_up(&mut context).await } else { Ok(()) }
     }
 
     /// Returns what could not be read.
@@ -109,7 +123,7 @@ impl Engine {
 
     /// Returns the cause if it fails.
     async fn refresh_nodes(&self, group: &Ref) -> Option<String> {
-        let read = async { self.read_nodes(&self.cached_context(group)?.resource).await };
+        let read = async { self.read_nodes(&self.cached(group, Reach::Nothing)?.resource).await };
         let cause = read.await.err().map(|error| error.message);
         let mut failures = self.loops.attention.failures.lock();
         if let Some(cause) = &cause {

@@ -17,6 +17,7 @@ const BLANK = {
   token: "",
   password: "",
   endpoint: "",
+  region: null as string | null,
   linked: false,
 };
 
@@ -26,7 +27,7 @@ export type Credential = ReturnType<typeof useCredential>;
 export function useCredential(initial: Partial<Entered>, onFileBrought?: () => void) {
   const [entered, setEntered] = useState({ ...BLANK, ...initial });
   const enter = (change: Partial<Entered>) => setEntered((before) => ({ ...before, ...change }));
-  const { way, profile, token, password } = entered;
+  const { way, profile, token, password, region } = entered;
   const path = way === "file" ? entered.path.trim() : "";
 
   useFileDrops();
@@ -48,11 +49,23 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
   const offerOf = (file?: Inspection) =>
     file?.offers.find((offer) => offer.profile === profile) ?? file?.offers[0];
 
+  /** The file stays if it may be that cloud's too: several clouds take an openrc. */
+  async function chooseCloud(cloud: string) {
+    const reread = path ? await commands.inspectFile(cloud, path).catch(() => null) : null;
+    enter({ cloud, region: null, ...(reread?.cloud !== cloud && { path: "" }) });
+  }
+
   /** Reads the file afresh, as it may have been mended. Null if it cannot be used. */
   async function signIn(): Promise<SignIn | null> {
     const endpoint = entered.endpoint.trim() || null;
     if (way === "token") {
-      return { cloud: entered.cloud, source: { type: "token", token }, password: null, endpoint };
+      return {
+        cloud: entered.cloud,
+        source: { type: "token", token },
+        password: null,
+        endpoint,
+        region,
+      };
     }
     enter({ typingPath: false });
     const { data, isSuccess } = await inspection.refetch();
@@ -63,6 +76,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
       source: { type: "file", path: data.path, profile: offer?.profile ?? null },
       password: offer?.needsPassword ? password : null,
       endpoint,
+      region,
     };
   }
 
@@ -76,6 +90,7 @@ export function useCredential(initial: Partial<Entered>, onFileBrought?: () => v
     entered,
     enter,
     cloud: file?.cloud ?? entered.cloud,
+    chooseCloud,
     offers: file?.offers ?? [],
     offer: offerOf(file),
     fileProblem: entered.typingPath ? undefined : inspection.error?.message,
