@@ -162,10 +162,8 @@ pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool
         let (act, edits) = step.write();
         let still_running =
             matches!(state, StepState::NeedsDecision { question: Question::StillRunning { .. } });
-        halted.contains(&state.run_state())
-            && !still_running
-            && !edits.is_empty()
-            && !(*act == Act::Create && may_exist())
+        let may_yet_happen = still_running || *act == Act::Create && may_exist();
+        halted.contains(&state.run_state()) && !edits.is_empty() && !may_yet_happen
     })
 }
 
