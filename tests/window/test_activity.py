@@ -63,7 +63,7 @@ def test_a_conflict_can_be_stopped_and_reviewed_again(window: Window, sandbox: S
     invoke(window, "apply", review=review["id"], consent={})
 
     run = window.find("region", "Run")
-    run.find("heading", "Nothing was sent")
+    run.find("heading", "This step was not sent")
     run.find("table", "Conflicts").find("cell", "5")
     run.find("button", "Stop", exact=True).click()
     run.find(text="Stopped", exact=True)
