@@ -38,6 +38,14 @@ export const commands = {
 	run: (id: number) => __TAURI_INVOKE<RunView>("run", { id }),
 	decide: (id: number, decision: Decision) => __TAURI_INVOKE<null>("decide", { id, decision }),
 	redraft: (id: number) => __TAURI_INVOKE<Ref[]>("redraft", { id }),
+	revert: (id: number) => __TAURI_INVOKE<Ref[]>("revert", { id }),
+	moveUp: (id: number) => __TAURI_INVOKE<null>("move_up", { id }),
+	cancel: (id: number) => __TAURI_INVOKE<null>("cancel", { id }),
+	runAsMarkdown: (id: number) => __TAURI_INVOKE<string>("run_as_markdown", { id }),
+	operations: (group: Ref | null) => __TAURI_INVOKE<OperationView[]>("operations", { group }),
+	operationTimeline: (group: Ref, id: string) => __TAURI_INVOKE<Timeline>("operation_timeline", { group, id }),
+	/**  Closes the app, whatever is under way. */
+	quit: () => __TAURI_INVOKE<void>("quit"),
 	pickCreated: (id: number, created: Ref) => __TAURI_INVOKE<null>("pick_created", { id, created }),
 	localProfiles: () => __TAURI_INVOKE<Inspection[]>("local_profiles"),
 	inspectFile: (cloud: string, path: string) => __TAURI_INVOKE<Inspection>("inspect_file", { cloud, path }),
@@ -52,6 +60,7 @@ export const commands = {
 /** Events */
 export const events = {
 	changed: makeEvent<Changed, Changed>("changed"),
+	closing: makeEvent<Closing, Closing>("closing"),
 };
 
 /* Types */
@@ -114,11 +123,17 @@ export type Assessment = {
 	impact: Impact,
 };
 
+/**  From the weakest to the best. */
+export type Basis = { from: "guess" } | { from: "cloud"; runs: number } | { from: "group"; runs: number };
+
 export type Capacity = {
 	nodes: number | null,
 	vcpu: number | null,
 	/**  GiB. */
 	ram: number | null,
+	gpus: number | null,
+	/**  GiB of boot disk. */
+	disk: number | null,
 };
 
 export type Catalog = {
@@ -148,6 +163,7 @@ export type Check = {
 	title: string,
 	verdict: Verdict,
 	detail: string,
+	meter: Meter | null,
 };
 
 /**  One option of a picker. */
@@ -159,6 +175,9 @@ export type Choice = {
 	/**  What the provider's rules need to know about it, such as a flavor's RAM or a subnet's zone. */
 	facts: { [key in string]: Value },
 };
+
+/**  Asks the window to confirm; it answers with the `quit` command. */
+export type Closing = RunView[];
 
 export type CloudInfo = {
 	id: string,
@@ -211,6 +230,22 @@ export type Consent = {
 	reason: string | null,
 	/**  How many minutes to watch each write. With none, an hour. */
 	timeout: number | null,
+};
+
+/**  The whole group, for a month. */
+export type Cost = {
+	before: number,
+	after: number,
+	currency: string,
+	dated: string,
+};
+
+export type Course = {
+	waves: Wave[],
+	fewestUp: number,
+	peakNodes: number,
+	/**  Nodes that exist for a while beyond the wanted size. */
+	extraNodes: number,
 };
 
 export type DaySlot = {
@@ -274,6 +309,13 @@ export type Effect = {
 export type EffectKind = "live" | "resizes" | "evictsPods" | "restarts" | "restartsOrRecreates" | 
 /**  Local data is lost. */
 "recreates" | "needsNewGroup";
+
+export type Estimate = {
+	/**  Seconds. */
+	shortest: number,
+	longest: number,
+	basis: Basis,
+};
 
 export type Facet = {
 	value: string,
@@ -351,6 +393,20 @@ export type FleetView = {
 	groupBy: GroupBy | null,
 	/**  Keys of the headings whose groups are folded away. */
 	collapsed: string[],
+};
+
+export type Forecast = {
+	/**  By the limits, or with none that apply, all at once. */
+	course: Course,
+	/**  The course if the limits do not hold, where they are not known to govern this change. */
+	worst: Course | null,
+	/**  The limits that `course` follows, if nodes are restarted or recreated. */
+	limits: Rollout | null,
+	/**
+	 *  The cloud's documented behaviour leaves no room: the figures are what will happen, rather
+	 *  than bounds on it.
+	 */
+	exact: boolean,
 };
 
 export type FormAction = 
@@ -455,13 +511,18 @@ export type Impact = {
 	assumed: boolean,
 	before: Capacity,
 	after: Capacity,
+	/**  How much more than `before` is in use at the peak. */
+	peak: Capacity,
+	cost: Cost | null,
+	/**  None where no node is touched, or their number is not known. */
+	forecast: Forecast | null,
 	added: number | null,
 	removed: number | null,
 	/**  Which nodes a smaller size removes, where the request names them. */
 	leaving: string[],
 	/**  Nodes that are restarted, recreated or have pods evicted. */
 	disturbed: number | null,
-	/**  The fewest nodes serving at any moment. Only told when nodes are restarted or recreated. */
+	/**  The fewest nodes serving at any moment, at worst. Only told when nodes are restarted or recreated. */
 	fewestUp: number | null,
 	/**  Reasons why the change takes typed confirmation. */
 	hazards: Hazard[],
@@ -506,8 +567,12 @@ export type LaneView = {
 	subject: number,
 	/**  Where the nodes stand: "5 of 6 nodes ready; 4 wait for their turn." */
 	progress: string | null,
-	/**  The cloud's word on a node that is in trouble. */
+	/**  Why a running lane does not move. */
 	stall: string | null,
+	/**  None until the cloud has accepted a step. */
+	outlook: Outlook | null,
+	/**  What a finished change of scale came to. */
+	result: string | null,
 	steps: StepView[],
 	timeline: Timeline,
 	/**  The resource to open: none before it is created and after it is deleted. */
@@ -525,6 +590,13 @@ export type Line = { type: "heading"; key: string; title: string;
 account: string | null; provider: string | null; groups: number; collapsed: boolean } | { type: "group"; row: Row; drafted: boolean } | 
 /**  Holds the place of a group that was deleted while the order was held. */
 { type: "gone" };
+
+/**  A quota, drawn as a bar. */
+export type Meter = {
+	used: number,
+	needed: number,
+	limit: number,
+};
 
 export type NewAccount = {
 	name: string,
@@ -567,6 +639,53 @@ export type OfferView = {
 	needsPassword: boolean,
 	/**  If not, the account is always linked. */
 	holdsSecret: boolean,
+};
+
+export type Operation = {
+	/**  As [`crate::run::StepState::Accepted`] holds it. */
+	id: string,
+	/**  "Update node group". */
+	title: string,
+	/**  None where the cloud does not say. */
+	author: string | null,
+	startedAt: string,
+	/**  None while it runs. */
+	endedAt: string | null,
+	error: string | null,
+};
+
+/**  A part of an operation, for the clouds that report its parts. */
+export type OperationStage = {
+	/**  "Preflight check". */
+	label: string,
+	/**  None until it starts. */
+	startedAt: string | null,
+	endedAt: string | null,
+	failed: boolean,
+	/**  Each a label and a value: "Nodes draining", "2". */
+	metrics: ([string, string])[],
+};
+
+export type OperationView = {
+	group: Ref,
+	name: string,
+	account: string,
+	provider: string,
+	operation: Operation,
+	/**  Where the nodes stood at the latest look. */
+	progress: string | null,
+	/**  Why a running one does not move. */
+	stall: string | null,
+};
+
+/**  What is expected of the step that the cloud is working on, or worked on last. */
+export type Outlook = {
+	/**  The earliest and latest end that Review forecast. */
+	forecastEnd: Span,
+	/**  The forecast count of serving nodes, laid over the middle of that range. */
+	ghost: Level[],
+	/**  When it should end at the pace seen so far. None before any node is through, and once over. */
+	expectedEnd: string | null,
 };
 
 export type Overview = {
@@ -751,6 +870,10 @@ export type RunSummary = {
 	state: RunState,
 	/**  Why it waits, failed, stopped or needs a decision. */
 	note: string | null,
+	/**  When its wait should be over, if that is known. */
+	until: string | null,
+	/**  Why a running one does not move. */
+	stall: string | null,
 	reason: string | null,
 	startedAt: string,
 	endedAt: string | null,
@@ -770,6 +893,12 @@ export type RunView = {
 	inFlight: boolean,
 	/**  Some edits were not made, and can go back into a draft. */
 	canRedraft: boolean,
+	/**  Another run waits ahead of it. */
+	canMoveUp: boolean,
+	/**  Its cloud can be asked to cancel what is under way. */
+	canCancel: boolean,
+	/**  It is over, and changed something that a new plan could change back. */
+	canRevert: boolean,
 };
 
 export type Scale = { mode: "fixed"; size: number } | { mode: "auto"; min: number; max: number };
@@ -837,6 +966,7 @@ export type Step = {
 	intent: Intent,
 	/**  As reviewed. The step does not start if its impact has grown since. */
 	impact: Impact,
+	estimate: Estimate,
 	/**  The request is built again, from a fresh reading, just before it is sent. */
 	preview: Request | null,
 };
@@ -874,6 +1004,10 @@ export type Subject = {
 	readAt: string,
 	headline: string,
 	assessment: Assessment,
+	/**  For all its steps; none if it has none. */
+	estimate: Estimate | null,
+	/**  The fields that set its rollout limits, if nodes are restarted or recreated. */
+	limitFields: string[],
 	conflicts: Conflict[],
 	/**  Most urgent first. */
 	checks: Check[],
@@ -915,6 +1049,8 @@ export type Timeline = {
 	ready: Level[],
 	/**  In the order in which the nodes first appeared. */
 	tracks: Track[],
+	/**  As last reported, where the cloud reports any. */
+	stages: OperationStage[],
 };
 
 /**  What has changed, for a front that shows it to read it again. */
@@ -947,6 +1083,16 @@ export type Value = { kind: "text"; value: string } |
 
 /**  From most to least urgent. */
 export type Verdict = "blocked" | "warning" | "notChecked" | "passed";
+
+/**  The group during one wave. */
+export type Wave = {
+	/**  Serving, and not yet changed or not to be changed. */
+	old: number,
+	/**  Serving, and added or changed. */
+	new: number,
+	/**  Starting, restarting or leaving. */
+	unavailable: number,
+};
 
 export type Window = { repeats: "anyTime" } | { repeats: "daily"; slot: Slot } | { repeats: "weekly"; days: DaySlot[] };
 

@@ -1,6 +1,9 @@
 //! What the window can ask for. Each command only forwards to the engine.
 
-use crate::workspace::{Changed, Workspace};
+use crate::{
+    closing::Closing,
+    workspace::{Changed, Workspace},
+};
 use nodeyard_engine::{
     Catalog, Engine, Result, ScopeChoice,
     accounts::{
@@ -12,9 +15,9 @@ use nodeyard_engine::{
     form::{FormAction, FormView},
     presets::PresetView,
     review::{Consent, Review},
-    runs::{Decision, RunSummary, RunView},
+    runs::{Decision, OperationView, RunSummary, RunView},
 };
-use nodeyard_model::{Act, Kind, Ref, query::Key, row::Row, run::RunId};
+use nodeyard_model::{Act, Kind, Ref, query::Key, row::Row, run::RunId, timeline::Timeline};
 use serde::Serialize;
 use specta::Type;
 use std::{path::PathBuf, sync::Arc};
@@ -60,8 +63,6 @@ forward! {
     set_nickname(group: Ref, name: String) -> () = |engine| engine.set_nickname(&group, &name);
 
     form(group: Ref) -> FormView = |engine| engine.form(&group);
-    apply(review: String, consent: Consent) -> Option<RunId> = |engine| engine.apply(&review, &consent);
-
     places(kind: Kind) -> Vec<PlaceView> = |engine| engine.places(kind);
     unfinished_drafts() -> Vec<Unfinished> = |engine| engine.unfinished_drafts();
     presets() -> Vec<PresetView> = |engine| engine.presets();
@@ -76,6 +77,11 @@ forward! {
     run(id: RunId) -> RunView = |engine| engine.run(id);
     decide(id: RunId, decision: Decision) -> () = |engine| engine.decide(id, decision);
     redraft(id: RunId) -> Vec<Ref> = |engine| engine.redraft(id);
+    revert(id: RunId) -> Vec<Ref> = |engine| engine.revert(id);
+    move_up(id: RunId) -> () = |engine| engine.move_up(id);
+    run_as_markdown(id: RunId) -> String = |engine| engine.run_as_markdown(id);
+    operations(group: Option<Ref>) -> Vec<OperationView> = |engine| engine.operations(group.as_ref());
+    operation_timeline(group: Ref, id: String) -> Timeline = |engine| engine.operation_timeline(&group, &id);
     pick_created(id: RunId, created: Ref) -> () = |engine| engine.pick_created(id, &created);
 
     change_account(name: String, settings: Settings) -> () =
@@ -105,6 +111,7 @@ forward_async! {
         |engine| engine.save_preset(&name, &provider, &seed);
     review(group: Ref) -> Review = |engine| engine.review(&group);
     review_act(resources: Vec<Ref>, act: Act) -> Review = |engine| engine.review_act(resources, act);
+    cancel(id: RunId) -> () = |engine| engine.cancel(id);
     discover(account: String) -> Vec<ScopeChoice> = |engine| engine.discover(&account);
 }
 
@@ -164,11 +171,28 @@ async fn sign_in_again(state: State<'_>, name: String, renewal: Renewal) -> Resu
     state.own_engine().await?.sign_in_again(&name, renewal).await
 }
 
+#[tauri::command]
+#[specta::specta]
+async fn apply(state: State<'_>, review: String, consent: Consent) -> Result<Option<RunId>> {
+    let run = state.engine().await?.apply(&review, &consent)?;
+    if let Some(run) = run {
+        state.notify_of(run).await;
+    }
+    Ok(run)
+}
+
+/// Closes the app, whatever is under way.
+#[tauri::command]
+#[specta::specta]
+fn quit(app: tauri::AppHandle) {
+    app.exit(0);
+}
+
 pub fn bindings() -> Builder<tauri::Wry> {
     Builder::new()
         .disable_serde_phases()
         .error_handling(ErrorHandlingMode::Throw)
-        .events(collect_events![Changed])
+        .events(collect_events![Changed, Closing])
         .commands(collect_commands![
             overview,
             switch_fleet,
@@ -202,6 +226,13 @@ pub fn bindings() -> Builder<tauri::Wry> {
             run,
             decide,
             redraft,
+            revert,
+            move_up,
+            cancel,
+            run_as_markdown,
+            operations,
+            operation_timeline,
+            quit,
             pick_created,
             local_profiles,
             inspect_file,

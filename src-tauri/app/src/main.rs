@@ -2,7 +2,9 @@
 
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+mod closing;
 mod commands;
+mod notices;
 mod workspace;
 
 use clap::Parser;
@@ -52,6 +54,8 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
 
     let app = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .on_window_event(closing::ask_first)
         .manage(workspace.clone())
         .invoke_handler(bindings.invoke_handler())
         .setup(move |app| {

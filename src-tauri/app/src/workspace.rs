@@ -2,10 +2,12 @@
 //!
 //! Each opens on first use and then keeps running, so looking at one never pauses the other's runs.
 
+use crate::notices::Notices;
 use nodeyard_engine::{
     Code, Engine, Error, Result, Topic,
     accounts::{Keep, NewAccount, Renewal, SignIn, Source},
 };
+use nodeyard_model::run::RunId;
 use nodeyard_sandbox::{Config, Sandbox};
 use serde::Serialize;
 use specta::Type;
@@ -43,6 +45,14 @@ struct Fleets {
     clouds: Mutex<Option<Sandbox>>,
     unannounced: Mutex<BTreeSet<Topic>>,
     news: Notify,
+    notices: Mutex<Notices>,
+}
+
+impl Fleets {
+    /// Indexed by whether it is the sandbox.
+    fn cells(&self) -> [&OnceCell<Arc<Engine>>; 2] {
+        [&self.own, &self.simulated]
+    }
 }
 
 impl Workspace {
@@ -55,6 +65,7 @@ impl Workspace {
             clouds: Mutex::default(),
             unannounced: Mutex::default(),
             news: Notify::new(),
+            notices: Mutex::default(),
         }))
     }
 
@@ -83,6 +94,16 @@ impl Workspace {
         self.open(false).await
     }
 
+    pub fn open_engines(&self) -> Vec<Arc<Engine>> {
+        self.0.cells().into_iter().filter_map(OnceCell::get).cloned().collect()
+    }
+
+    pub async fn notify_of(&self, run: RunId) {
+        self.0.notices.lock().await.follow(self.in_sandbox().into(), run);
+        self.0.unannounced.lock().await.insert(Topic::Runs);
+        self.0.news.notify_one();
+    }
+
     /// A failure here is met again, and shown, by the window's first command.
     pub async fn warm_up(self) {
         if let Ok(engine) = self.engine().await {
@@ -94,6 +115,12 @@ impl Workspace {
         loop {
             self.0.news.notified().await;
             let topics = std::mem::take(&mut *self.0.unannounced.lock().await);
+            if topics.contains(&Topic::Runs) {
+                let mut notices = self.0.notices.lock().await;
+                for (fleet, engine) in self.0.cells().into_iter().enumerate() {
+                    engine.get().inspect(|engine| notices.tell(&app, fleet, engine));
+                }
+            }
             if let Err(error) = Changed(topics.into_iter().collect()).emit(&app) {
                 tracing::warn!(%error, "the window missed a change");
             }
@@ -102,7 +129,7 @@ impl Workspace {
     }
 
     pub async fn close(&self) {
-        for engine in [&self.0.own, &self.0.simulated].into_iter().filter_map(OnceCell::get) {
+        for engine in self.open_engines() {
             engine.close().await;
         }
         if let Some(clouds) = self.0.clouds.lock().await.take() {
@@ -111,7 +138,7 @@ impl Workspace {
     }
 
     async fn open(&self, sandbox: bool) -> Result<Arc<Engine>> {
-        let cell = if sandbox { &self.0.simulated } else { &self.0.own };
+        let cell = self.0.cells()[usize::from(sandbox)];
         let open = || async {
             let engine =
                 if sandbox { self.open_sandbox().await? } else { Engine::open(&self.0.data_dir)? };

@@ -1,9 +1,12 @@
 //! A provider adapts one API. Its pure half plans; its signed-in half, the session, makes calls.
 
-use crate::{Error, Result};
+use crate::{Error, ErrorKind, Result};
 use async_trait::async_trait;
 use nodeyard_model::{
-    Act, Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef, run::Attempt,
+    Act, Choice, Context, Node, Ref, Request, Resource, Rules, ScopeRef,
+    operation::{Operation, OperationStage},
+    quota::Quota,
+    run::Attempt,
     secret::Secrets,
 };
 use serde::Serialize;
@@ -22,6 +25,11 @@ pub trait Provider: Rules {
 
     /// Whether the cloud recognises a repeated write by its idempotency key.
     fn honours_keys(&self) -> bool;
+
+    /// Whether the cloud can be asked to cancel an operation.
+    fn cancels(&self) -> bool {
+        false
+    }
 
     /// The resource that takes one write at a time on behalf of this one, which may be unborn:
     /// itself or its cluster.
@@ -73,6 +81,27 @@ pub trait Session: Send + Sync {
     /// Has the cloud validate a request without carrying it out. None where it cannot.
     async fn rehearse(&self, _resource: &Ref, _request: &Request) -> Option<Result<()>> {
         None
+    }
+
+    /// The quotas that a group's nodes count against, as they stand now. The group may be unborn.
+    /// Empty where the cloud reports none.
+    async fn quotas(&self, _context: &Context) -> Result<Vec<Quota>> {
+        Ok(vec![])
+    }
+
+    /// The group's latest operations, whoever started them. Empty where the cloud keeps none.
+    async fn activity(&self, _group: &Ref) -> Result<Vec<Operation>> {
+        Ok(vec![])
+    }
+
+    /// The parts of one operation. Where the cloud reports none, it makes no call.
+    async fn stages(&self, _resource: &Ref, _operation: &str) -> Result<Vec<OperationStage>> {
+        Ok(vec![])
+    }
+
+    /// Asks for an operation to be cancelled, which `check` then shows if the cloud complies.
+    async fn cancel(&self, _resource: &Ref, _operation: &str) -> Result<()> {
+        Err(Error::new(ErrorKind::Invalid, "This cloud cannot cancel an operation."))
     }
 
     /// Ids of the operations that the resource has had, to tell a write's own from them later.

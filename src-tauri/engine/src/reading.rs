@@ -3,7 +3,7 @@
 use crate::{Code, Engine, Error, Result, provider, store::Observation};
 use chrono::Utc;
 use futures::future::join_all;
-use nodeyard_model::{Aged, Context, Kind, Node, Reach, Ref, Resource};
+use nodeyard_model::{Aged, Context, Kind, Node, Reach, Ref, Resource, quota::Quota};
 use std::{collections::BTreeSet, time::Duration};
 
 const LOOKUP_LIFE: Duration = Duration::from_secs(60);
@@ -19,7 +19,9 @@ impl Engine {
                 let secrets = std::mem::take(&mut reading.secrets);
                 let context =
                     Context { nodes, secrets, ..Context::of(reading.resource.clone(), began) };
-                self.store.observe(began, Observation::Read(reading.into()))?;
+                self.loops
+                    .attention
+                    .stir(self.store.observe(began, Observation::Read(reading.into()))?.stirred);
                 self.nicknamed(context)
             }
             Err(error) => {
@@ -83,6 +85,26 @@ impl Engine {
         let connection = self.connection(unborn.account()).await?;
         let beside = connection.session(unborn.provider()).beside(unborn).await;
         beside.map_err(|error| self.noting_sign_out(unborn, error.into()))
+    }
+
+    pub(crate) async fn read_quotas(
+        &self,
+        context: &Context,
+    ) -> std::result::Result<Vec<Quota>, String> {
+        let reference = &context.resource.reference;
+        let read = async {
+            Ok::<_, Error>(
+                self.connection(reference.account())
+                    .await?
+                    .session(reference.provider())
+                    .quotas(context)
+                    .await?,
+            )
+        };
+        match read.await {
+            Ok(none) if none.is_empty() => Err("This cloud does not report its quotas.".into()),
+            read => read.map_err(|error| format!("They could not be read. {error}")),
+        }
     }
 
     /// Fetches the lookups that are missing or old. One that fails keeps the options that it has.

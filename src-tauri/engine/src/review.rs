@@ -12,9 +12,10 @@ use chrono::Utc;
 use futures::{StreamExt, TryStreamExt, stream};
 use nodeyard_clouds::ErrorKind;
 use nodeyard_model::{
-    Act, Context, Draft, Gate, Kind, Proposal, Ref,
+    Act, Context, Draft, Gate, Kind, Proposal, Ref, change,
     check::{Check, Verdict},
     plan::{Input, Plan, Subject},
+    quota,
     run::RunId,
 };
 use parking_lot::Mutex;
@@ -117,7 +118,8 @@ impl Engine {
         let item = async |reference: Ref| {
             let item = self.item(&reference).await?;
             let act = with_node_ids(&act, &item.context);
-            Ok::<_, Error>(Item { act, ..item })
+            let mut item = Item { act, ..item };
+            self.ready(&mut item).await.map(|()| item)
         };
         let items: Vec<_> = stream::iter(unique(&resources))
             .map(item)
@@ -212,28 +214,35 @@ impl Engine {
         Ok(item)
     }
 
-    /// Makes the item's sensitive values comparable.
+    /// Makes the item's sensitive values comparable, and reads the quotas if it needs any.
     async fn ready(&self, item: &mut Item) -> Result<()> {
-        let Item { context, failure, draft, .. } = item;
+        let Item { context, failure, draft, act } = item;
         self.check_secrets(&draft.edits).await?;
         if failure.is_some() {
             secrets::assume_originals(context, &draft.edits);
         } else {
             self.pin_originals(context, draft).await?;
-            self.recognise(provider(draft.subject.provider())?, context, &draft.edits).await;
+            let rules = provider(draft.subject.provider())?;
+            self.recognise(rules, context, &draft.edits).await;
+            let proposal =
+                Proposal { act: act.clone(), ..Proposal::complete(rules, context, &draft.edits) };
+            if quota::is_at_stake(&proposal, &change::assess(rules, &proposal).impact) {
+                context.quotas = self.read_quotas(context).await;
+            }
         }
         Ok(())
     }
 
     async fn keep_review(self: &Arc<Self>, items: &[Item], saved: Vec<Draft>) -> Result<Review> {
         self.watch_for_sleep();
-        let mut inputs = vec![];
+        let (mut inputs, precedents) = (vec![], &self.precedents()?);
         for Item { context, failure, draft, act } in items {
             inputs.push(Input {
                 rules: provider(draft.subject.provider())?,
                 context,
                 draft,
                 act: act.clone(),
+                precedents,
                 stale: failure.as_ref().map(|error| error.message.clone()),
                 read_only: self.store.account(draft.subject.account())?.settings.read_only,
             });
@@ -312,7 +321,11 @@ fn refusal(subject: &Subject, read_only: bool, failure: Option<&Error>) -> Optio
     let code = match failure {
         _ if !subject.assessment.errors.is_empty() => Code::Invalid,
         Some(failure) => failure.code,
-        None if read_only || subject.blockers().any(|it| it.title == DRY_RUN) => Code::Invalid,
+        None if read_only
+            || subject.blockers().any(|it| it.title == DRY_RUN || it.meter.is_some()) =>
+        {
+            Code::Invalid
+        }
         None => Code::Conflict,
     };
     let message = format!("{} is blocked. {} Nothing was sent.", subject.name, blockers.join(" "));

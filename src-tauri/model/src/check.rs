@@ -13,6 +13,18 @@ pub struct Check {
     pub title: String,
     pub verdict: Verdict,
     pub detail: String,
+    pub meter: Option<Meter>,
+}
+
+/// A quota, drawn as a bar.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Meter {
+    #[specta(type = specta_typescript::Number)]
+    pub used: f64,
+    #[specta(type = specta_typescript::Number)]
+    pub needed: f64,
+    #[specta(type = specta_typescript::Number)]
+    pub limit: f64,
 }
 
 /// From most to least urgent.
@@ -27,7 +39,7 @@ pub enum Verdict {
 
 impl Check {
     pub fn new(verdict: Verdict, title: &str, detail: impl Into<String>) -> Self {
-        Check { title: title.into(), verdict, detail: detail.into() }
+        Check { title: title.into(), verdict, detail: detail.into(), meter: None }
     }
 }
 
@@ -70,15 +82,16 @@ pub fn consequences(proposal: &Proposal, assessment: &Assessment) -> Vec<Check> 
         };
         Check::new(Verdict::Warning, title, hazard.explain())
     };
-    let mut checks: Vec<_> =
-        impact.hazards.iter().map(hazard).chain(bounds(proposal, impact.after.nodes)).collect();
+    let mut checks: Vec<_> = impact
+        .hazards
+        .iter()
+        .map(hazard)
+        .chain(bounds(proposal, impact.after.nodes))
+        .chain(handover(proposal))
+        .collect();
     if impact.is_destructive() && impact.kind == Kind::Group {
         let detail = "Nodeyard does not read the cluster's pods or their disruption budgets.";
         checks.push(Check::new(Verdict::NotChecked, "Workloads", detail));
-    }
-    if impact.added != Some(0) || impact.fewest_up.is_some() {
-        let detail = "New nodes need quota, which Nodeyard does not read.";
-        checks.push(Check::new(Verdict::NotChecked, "Quota", detail));
     }
     checks
 }
@@ -103,4 +116,12 @@ fn bounds(proposal: &Proposal, size: Option<u32>) -> Option<Check> {
         }
     };
     Some(Check::new(verdict, "Autoscaler bounds", detail))
+}
+
+/// Turning the autoscaler off takes the size out of its hands.
+fn handover(proposal: &Proposal) -> Option<Check> {
+    matches!(proposal.scales()?, (Scale::Auto { .. }, Scale::Fixed { .. })).then(|| {
+        let detail = "The autoscaler owns this group's size now. After this change it no longer adds or removes nodes.";
+        Check::new(Verdict::Warning, "Autoscaler turned off", detail)
+    })
 }

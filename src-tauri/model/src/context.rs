@@ -1,6 +1,6 @@
 //! All that planning may know about one resource. Each part has an age or is unknown.
 
-use crate::{Choice, Node, Resource, Time, secret::Secrets};
+use crate::{Choice, Node, Resource, Time, quota::Quota, secret::Secrets};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Context {
     pub neighbours: Vec<Resource>,
     /// The sensitive values, in a context that is fresh from the cloud.
     pub secrets: Secrets,
+    /// The cloud's quotas for the group, or why they are not known.
+    pub quotas: Result<Vec<Quota>, String>,
 }
 
 impl Context {
@@ -34,6 +36,7 @@ impl Context {
             lookups: BTreeMap::new(),
             neighbours: vec![],
             secrets: Secrets::new(),
+            quotas: Err("They have not been read.".into()),
         }
     }
 

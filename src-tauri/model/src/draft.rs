@@ -14,7 +14,8 @@ pub struct Draft {
     /// The cloud's id of the resource that the edits were made on. A draft with no base creates.
     pub base: Option<String>,
     pub edits: Vec<Edit>,
-    /// What did not carry over from the group or preset that a new group starts from.
+    /// What did not carry over from the group or preset that a new group starts from, or what
+    /// a revert cannot bring back.
     pub notes: Vec<String>,
 }
 

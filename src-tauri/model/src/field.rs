@@ -12,6 +12,8 @@ pub mod id {
     pub const VCPU: &str = "vcpu";
     pub const RAM: &str = "ram";
     pub const GPUS: &str = "gpus";
+    /// Of the boot disk, in GiB.
+    pub const DISK: &str = "disk_size";
     pub const SCALE: &str = "scale";
     pub const ZONES: &str = "zones";
     pub const ROLLOUT: &str = "rollout";

@@ -3,8 +3,11 @@
 //! A count that is not known stays unknown, and counts as larger than any known one.
 
 use crate::{
-    Act, EffectKind, Kind, Proposal, Rules, Scale, State, Value, change::Change, field::id, node,
-    words,
+    Act, EffectKind, Kind, Proposal, Rollout, Rules, Scale, State, Value, Values,
+    change::Change,
+    field::id,
+    forecast::{Forecast, Reliance, Work},
+    node,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -19,13 +22,18 @@ pub struct Impact {
     pub assumed: bool,
     pub before: Capacity,
     pub after: Capacity,
+    /// How much more than `before` is in use at the peak.
+    pub peak: Capacity,
+    pub cost: Option<Cost>,
+    /// None where no node is touched, or their number is not known.
+    pub forecast: Option<Forecast>,
     pub added: Option<u32>,
     pub removed: Option<u32>,
     /// Which nodes a smaller size removes, where the request names them.
     pub leaving: Vec<String>,
     /// Nodes that are restarted, recreated or have pods evicted.
     pub disturbed: Option<u32>,
-    /// The fewest nodes serving at any moment. Only told when nodes are restarted or recreated.
+    /// The fewest nodes serving at any moment, at worst. Only told when nodes are restarted or recreated.
     pub fewest_up: Option<u32>,
     /// Reasons why the change takes typed confirmation.
     pub hazards: Vec<Hazard>,
@@ -48,6 +56,32 @@ pub struct Capacity {
     /// GiB.
     #[specta(type = Option<specta_typescript::Number>)]
     pub ram: Option<f64>,
+    #[specta(type = Option<specta_typescript::Number>)]
+    pub gpus: Option<f64>,
+    /// GiB of boot disk.
+    #[specta(type = Option<specta_typescript::Number>)]
+    pub disk: Option<f64>,
+}
+
+/// What one node costs by the cloud's list prices.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Price {
+    pub monthly: f64,
+    /// ISO 4217.
+    pub currency: &'static str,
+    /// The day from which the prices held, as `2026-04-30`.
+    pub dated: &'static str,
+}
+
+/// The whole group, for a month.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
+pub struct Cost {
+    #[specta(type = specta_typescript::Number)]
+    pub before: f64,
+    #[specta(type = specta_typescript::Number)]
+    pub after: f64,
+    pub currency: String,
+    pub dated: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Type)]
@@ -77,12 +111,52 @@ impl Hazard {
 }
 
 impl Capacity {
-    fn of<'a>(nodes: Option<u32>, value: impl Fn(&str) -> Option<&'a Value>) -> Self {
-        let total = |field| match nodes? {
-            0 => Some(0.0),
-            nodes => Some(value(field)?.as_number()? * f64::from(nodes)),
-        };
-        Capacity { nodes, vcpu: total(id::VCPU), ram: total(id::RAM) }
+    fn with(nodes: Option<u32>, amount: impl Fn(&str) -> Option<f64>) -> Self {
+        Capacity {
+            nodes,
+            vcpu: amount(id::VCPU),
+            ram: amount(id::RAM),
+            gpus: amount(id::GPUS),
+            disk: amount(id::DISK),
+        }
+    }
+
+    fn of(nodes: Option<u32>, values: &Values) -> Self {
+        Capacity::with(nodes, |field| total(nodes?, each(values, field)))
+    }
+
+    fn at_peak(forecast: Option<&Forecast>, moves: &Moves, old: &Values, new: &Values) -> Self {
+        let known = forecast.map(Forecast::at_worst).zip(moves.before.zip(moves.after));
+        let nodes = known.map(|(course, (before, _))| course.peak_nodes - before);
+        Capacity::with(nodes, |field| {
+            let (course, (before, after)) = known?;
+            let old = each(old, field).or((before == 0).then_some(0.0))?;
+            Some(course.peak_need(before, after, old, each(new, field)?))
+        })
+    }
+}
+
+fn each(values: &Values, field: &str) -> Option<f64> {
+    values.get(field)?.as_number()
+}
+
+/// No nodes come to nothing, even where one node's share is unknown.
+fn total(nodes: u32, each: Option<f64>) -> Option<f64> {
+    if nodes == 0 { Some(0.0) } else { Some(each? * f64::from(nodes)) }
+}
+
+impl Cost {
+    fn of(rules: &dyn Rules, proposal: &Proposal, moves: &Moves, outcome: &Values) -> Option<Cost> {
+        let context = proposal.context;
+        let (old, new) =
+            (rules.price(context, &context.resource.values), rules.price(context, outcome));
+        let Price { currency, dated, .. } = new.or(old)?;
+        Some(Cost {
+            before: total(moves.before?, old.map(|it| it.monthly))?,
+            after: total(moves.after?, new.map(|it| it.monthly))?,
+            currency: currency.into(),
+            dated: dated.into(),
+        })
     }
 }
 
@@ -99,11 +173,21 @@ impl Impact {
         let one_by_one = proposal.action(rules).is_some_and(|action| action.one_by_one);
         let together = moves.chosen.map(|chosen| if one_by_one { 1 } else { chosen });
         let rolls = worst >= EffectKind::Restarts;
-        let fewest_up = match (rolls, effects().any(|effect| effect.all_at_once)) {
-            (false, _) => None,
-            (true, true) => Some(0),
-            (true, false) => fewest_up(proposal, staying, together),
+        let reliance = match worst {
+            _ if effects().any(|effect| effect.all_at_once) => Reliance::Doubtful,
+            EffectKind::RestartsOrRecreates => Reliance::Bounding,
+            _ if !confirmed || proposal.touches(id::ROLLOUT) => Reliance::Bounding,
+            _ => Reliance::Confirmed,
         };
+        let limits = together
+            .map(|unavailable| Rollout { extra: 0, unavailable })
+            .or_else(|| rules.limits(proposal));
+        let ready = proposal.context.nodes().and_then(node::ready);
+        let work = moves.work(rolls, ready).filter(|it| it.added + it.removed + it.rolled > 0);
+        let forecast = work.map(|work| Forecast::of(work, limits, reliance));
+        // With no word on the nodes' health, only "none" is a floor that can be promised.
+        let fewest_up = forecast.as_ref().filter(|_| rolls).map(|it| it.at_worst().fewest_up);
+        let fewest_up = fewest_up.filter(|fewest| ready.is_some() || *fewest == 0);
         let all_down = match together {
             Some(together) => Some(together) >= staying,
             None => fewest_up.unwrap_or(0) == 0,
@@ -140,8 +224,11 @@ impl Impact {
             },
             worst,
             assumed: effects().any(|it| it.assumed) && !confirmed,
-            before: Capacity::of(moves.before, |field| proposal.before(field)),
-            after: Capacity::of(moves.after, |field| outcome.get(field)),
+            before: Capacity::of(moves.before, &resource.values),
+            after: Capacity::of(moves.after, &outcome),
+            peak: Capacity::at_peak(forecast.as_ref(), &moves, &resource.values, &outcome),
+            cost: Cost::of(rules, proposal, &moves, &outcome),
+            forecast,
             added: moves.added,
             removed: moves.removed,
             leaving,
@@ -169,81 +256,6 @@ impl Impact {
             || fewer_up
             || self.hazards.iter().any(|hazard| !reviewed.hazards.contains(hazard))
     }
-
-    /// One plain sentence: "Restarts 12 nodes and adds 2 nodes; at least 11 stay up."
-    pub fn headline(&self) -> String {
-        let noun = self.kind.as_str();
-        let nodes = |count: u32| words::count(count, "node");
-        match (self.fate, self.added, self.removed) {
-            (Fate::Created, None, _) => {
-                return format!("Creates the {noun}; the autoscaler sets its size.");
-            }
-            (Fate::Created, Some(0), _) => return format!("Creates the {noun}."),
-            (Fate::Created, Some(added), _) => {
-                return format!("Creates the {noun} with {}.", nodes(added));
-            }
-            (Fate::Deleted, _, None) => return format!("Deletes the {noun} and all its nodes."),
-            (Fate::Deleted, _, Some(0)) => return format!("Deletes the {noun}."),
-            (Fate::Deleted, _, Some(removed)) => {
-                return format!("Deletes the {noun} and its {}.", nodes(removed));
-            }
-            (Fate::Stays, ..) => {}
-        }
-        let acts: Vec<_> =
-            self.acts().into_iter().map(|(verb, nodes)| format!("{} {nodes}", verb.told)).collect();
-        if acts.is_empty() {
-            return "No node is added, removed or restarted.".into();
-        }
-        let assumed = if self.assumed && self.disturbed != Some(0) { "at worst, " } else { "" };
-        let outcome = match (self.fewest_up, self.after.nodes) {
-            _ if self.hazards.contains(&Hazard::AllDown) => "; all may be down at once".into(),
-            (Some(1), _) => "; at least 1 stays up".into(),
-            (Some(up @ 2..), _) => format!("; at least {up} stay up"),
-            (_, Some(nodes)) if self.added != self.removed => {
-                format!("; the group will have {nodes}")
-            }
-            _ => String::new(),
-        };
-        words::capitalised(&format!("{assumed}{}{outcome}.", words::list(&acts, "and")))
-    }
-
-    /// The worst act as an order, for the button: "Recreate 12 nodes".
-    pub fn order(&self) -> Option<String> {
-        match self.fate {
-            Fate::Created => Some(format!("Create {}", self.kind.as_str())),
-            Fate::Deleted => Some(format!("Delete {}", self.kind.as_str())),
-            Fate::Stays => {
-                self.acts().first().map(|(verb, nodes)| format!("{} {nodes}", verb.ordered))
-            }
-        }
-    }
-
-    fn acts(&self) -> Vec<(Verb, String)> {
-        let verb = |told, ordered| Verb { told, ordered };
-        let disturbance = match self.worst {
-            EffectKind::EvictsPods => verb("evicts pods from", "Evict pods from"),
-            EffectKind::Restarts => verb("restarts", "Restart"),
-            EffectKind::RestartsOrRecreates => verb("restarts or replaces", "Restart or replace"),
-            _ => verb("recreates", "Recreate"),
-        };
-        let some = "an unknown number of nodes";
-        let acts = [
-            (disturbance, self.disturbed, "every node"),
-            (verb("removes", "Remove"), self.removed, some),
-            (verb("adds", "Add"), self.added, some),
-        ];
-        let counted = acts.into_iter().filter(|(_, nodes, _)| *nodes != Some(0));
-        counted
-            .map(|(verb, nodes, unknown)| {
-                (verb, nodes.map_or(unknown.into(), |n| words::count(n, "node")))
-            })
-            .collect()
-    }
-}
-
-struct Verb {
-    told: &'static str,
-    ordered: &'static str,
 }
 
 /// How the number of nodes changes.
@@ -259,6 +271,18 @@ struct Moves {
 }
 
 impl Moves {
+    fn work(&self, rolls: bool, ready: Option<u32>) -> Option<Work> {
+        let (before, added, removed) = (self.before?, self.added?, self.removed?);
+        let rolled = if rolls { self.chosen.unwrap_or(before.saturating_sub(removed)) } else { 0 };
+        Some(Work {
+            before,
+            added,
+            removed,
+            rolled,
+            down: ready.map_or(0, |it| before.saturating_sub(it)),
+        })
+    }
+
     fn of(
         rules: &dyn Rules,
         proposal: &Proposal,
@@ -309,16 +333,4 @@ impl Moves {
         let (added, removed) = (beyond(after, before), beyond(before, after));
         Moves { before, after, added, removed, by_name: false, chosen: None }
     }
-}
-
-fn fewest_up(proposal: &Proposal, staying: Option<u32>, chosen: Option<u32>) -> Option<u32> {
-    // When one write changes both, the cloud does not say which limits the rollout follows.
-    let limit = |value: Option<&Value>| Some(value?.as_rollout()?.unavailable);
-    let limits =
-        || Some(limit(proposal.before(id::ROLLOUT))?.max(limit(proposal.after(id::ROLLOUT))?));
-    let unavailable = chosen.or_else(limits)?;
-    let nodes = proposal.context.nodes()?;
-    // A shrink may take the healthy nodes and leave the others.
-    let down = nodes.len() as u32 - node::ready(nodes)?;
-    Some(staying?.min(nodes.len() as u32).saturating_sub(down).saturating_sub(unavailable))
 }

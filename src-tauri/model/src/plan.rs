@@ -4,13 +4,15 @@
 //! order. Every kind of change is a builder of this one shape.
 
 use crate::{
-    Act, Context, Draft, Edit, Proposal, Ref, Request, Resource, Rules, Scale, Time, Value,
+    Act, Context, Draft, Edit, EffectKind, Proposal, Ref, Request, Resource, Rules, Scale, Time,
+    Value,
     change::{self, Assessment, Change},
     check::{self, Check, Verdict},
     draft::{self, Conflict},
-    field::id,
+    estimate::{Estimate, Precedent},
+    field::{self, id},
     impact::Impact,
-    words,
+    quota, words,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -45,6 +47,10 @@ pub struct Subject {
     pub read_at: Time,
     pub headline: String,
     pub assessment: Assessment,
+    /// For all its steps; none if it has none.
+    pub estimate: Option<Estimate>,
+    /// The fields that set its rollout limits, if nodes are restarted or recreated.
+    pub limit_fields: Vec<String>,
     pub conflicts: Vec<Conflict>,
     /// Most urgent first.
     pub checks: Vec<Check>,
@@ -73,6 +79,7 @@ pub struct Step {
     pub intent: Intent,
     /// As reviewed. The step does not start if its impact has grown since.
     pub impact: Impact,
+    pub estimate: Estimate,
     /// The request is built again, from a fresh reading, just before it is sent.
     pub preview: Option<Request>,
 }
@@ -111,6 +118,8 @@ pub struct Input<'a> {
     /// Why the context is not fresh from the cloud, if it is not.
     pub stale: Option<String>,
     pub read_only: bool,
+    /// Newest first.
+    pub precedents: &'a [Precedent],
 }
 
 impl Target {
@@ -127,13 +136,15 @@ impl Plan {
         for (index, input) in (0..).zip(inputs) {
             let proposal = Proposal::complete(input.rules, input.context, &input.draft.edits);
             let proposal = Proposal { act: input.act.clone(), ..proposal };
-            let subject = subject(input, &proposal);
+            let mut subject = subject(input, &proposal);
             if !proposal.does_nothing() {
                 let Assessment { changes, impact, .. } = &subject.assessment;
                 let words = (title(&proposal, changes), order(&proposal, changes, impact));
                 changing.push((index as usize, words));
                 if subject.assessment.errors.is_empty() {
-                    let steps = steps(input.rules, &proposal, next_id);
+                    let steps = steps(input, &proposal, next_id);
+                    subject.estimate =
+                        steps.iter().map(|step| step.estimate).reduce(Estimate::then);
                     next_id += steps.len() as StepId;
                     lanes.push(Lane { subject: index, steps });
                 }
@@ -221,12 +232,20 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
             checks.extend(check::values(&assessment));
         }
         let notes = input.draft.notes.iter();
-        checks.extend(notes.map(|note| Check::new(Verdict::Warning, "Not carried over", note)));
+        let lost = if proposal.creates() { "Not carried over" } else { "Cannot come back" };
+        checks.extend(notes.map(|note| Check::new(Verdict::Warning, lost, note)));
+        checks.extend(quota::checks(input.rules, proposal, &assessment.impact));
         checks.extend(input.rules.checks(proposal));
         checks.extend(check::consequences(proposal, &assessment));
     }
     checks.sort_by_key(|check| check.verdict);
 
+    let rolls = assessment.impact.worst >= EffectKind::Restarts && input.act == Act::Update;
+    let limit_fields = input
+        .rules
+        .limit_fields()
+        .iter()
+        .filter(|id| rolls && field::find(proposal.fields, id).is_some());
     Subject {
         reference: resource.reference.clone(),
         id: resource.id.clone(),
@@ -236,13 +255,16 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
         cluster: input.context.cluster().map(Resource::title),
         read_at: *read_at,
         headline: assessment.impact.headline(),
+        estimate: None,
+        limit_fields: limit_fields.map(|id| id.to_string()).collect(),
         assessment,
         conflicts,
         checks,
     }
 }
 
-fn steps(rules: &dyn Rules, proposal: &Proposal, first_id: StepId) -> Vec<Step> {
+fn steps(input: &Input, proposal: &Proposal, first_id: StepId) -> Vec<Step> {
+    let rules = input.rules;
     let writes: Vec<(Act, Vec<Edit>)> = match &proposal.act {
         Act::Update => rules.split(proposal).into_iter().map(|it| (Act::Update, it)).collect(),
         Act::Action { id, nodes } if proposal.action(rules).is_some_and(|it| it.one_by_one) => {
@@ -273,7 +295,8 @@ fn steps(rules: &dyn Rules, proposal: &Proposal, first_id: StepId) -> Vec<Step> 
                 *fixed = size;
             }
         }
-        Step { id, title, target, impact, preview, intent: Intent::Write { act, edits } }
+        let estimate = Estimate::of(&context.resource.reference, &impact, input.precedents);
+        Step { id, title, target, impact, estimate, preview, intent: Intent::Write { act, edits } }
     };
     (first_id..).zip(writes).map(step).collect()
 }

@@ -1,8 +1,8 @@
 //! The pure half of a provider: what planning asks of it.
 
 use crate::{
-    Act, Action, Choice, Context, Edit, Effect, Field, Kind, Proposal, Resource, Values,
-    check::Check, read_back,
+    Act, Action, Choice, Context, Edit, Effect, Field, Kind, Proposal, Resource, Rollout, Value,
+    Values, check::Check, field::id, impact::Price, read_back,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -70,6 +70,34 @@ pub trait Rules: Send + Sync {
     /// Ids of the nodes that a smaller size removes, where the request names them.
     fn leaving(&self, _proposal: &Proposal) -> Vec<String> {
         vec![]
+    }
+
+    /// How many nodes the cloud adds and takes down at a time in restarting or recreating them. An
+    /// effect that these are not known to govern says so with `all_at_once`.
+    fn limits(&self, proposal: &Proposal) -> Option<Rollout> {
+        // When one write changes both, the cloud does not say which limits the rollout follows.
+        let limits = |value: Option<&Value>| value?.as_rollout();
+        let (old, new) =
+            limits(proposal.before(id::ROLLOUT)).zip(limits(proposal.after(id::ROLLOUT)))?;
+        Some(Rollout {
+            extra: old.extra.max(new.extra),
+            unavailable: old.unavailable.max(new.unavailable),
+        })
+    }
+
+    /// The fields that set those limits, which Review lets the user change on the spot.
+    fn limit_fields(&self) -> &'static [&'static str] {
+        &[id::ROLLOUT]
+    }
+
+    /// What one node with these values costs, where a dated price is known.
+    fn price(&self, _context: &Context, _values: &Values) -> Option<Price> {
+        None
+    }
+
+    /// How much of each quota, by its id, one node with these values uses. Empty if not known.
+    fn demand(&self, _context: &Context, _values: &Values) -> BTreeMap<String, f64> {
+        BTreeMap::new()
     }
 
     /// An update's edits as the writes that the cloud needs, in order.

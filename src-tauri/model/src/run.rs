@@ -37,6 +37,8 @@ pub enum StepState {
     /// Nothing has reached the cloud.
     Pending {
         waiting: Option<String>,
+        /// When that wait should be over, if it is known.
+        until: Option<Time>,
     },
     /// Journaled before the request leaves: from here on the write may have landed.
     Sending {
@@ -121,7 +123,7 @@ pub enum RunState {
     Done,
 }
 
-pub static UNTOUCHED: StepState = StepState::Pending { waiting: None };
+pub static UNTOUCHED: StepState = StepState::Pending { waiting: None, until: None };
 
 impl Question {
     pub fn explain(&self) -> String {
@@ -184,7 +186,9 @@ impl StepState {
     /// What a person needs to know beyond the state itself.
     pub fn note(&self) -> Option<String> {
         match self {
-            Self::Pending { waiting: note } | Self::Done { unverified: note, .. } => note.clone(),
+            Self::Pending { waiting: note, .. } | Self::Done { unverified: note, .. } => {
+                note.clone()
+            }
             Self::Failed { error: note } | Self::Skipped { why: note } => Some(note.clone()),
             Self::NeedsDecision { question } => Some(question.explain()),
             Self::Sending { .. } | Self::Accepted { .. } => None,
@@ -264,6 +268,13 @@ impl Run {
 
     pub fn state(&self) -> RunState {
         self.leading().map_or(RunState::Done, StepState::run_state)
+    }
+
+    /// When the cloud took the step's write.
+    pub fn accepted_at(&self, step: StepId) -> Option<Time> {
+        let accepted =
+            |it: &&Entry| it.step == step && matches!(it.state, StepState::Accepted { .. });
+        self.journal.iter().find(accepted).map(|entry| entry.at)
     }
 
     pub fn ended_at(&self) -> Option<Time> {

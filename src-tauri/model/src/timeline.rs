@@ -2,7 +2,7 @@
 //!
 //! Only observations are kept. Time in which nobody looked stays a gap.
 
-use crate::{Node, NodeState, Time, node, window::Span};
+use crate::{Node, NodeState, Time, node, operation::OperationStage, window::Span};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -20,6 +20,8 @@ pub struct Timeline {
     pub ready: Vec<Level>,
     /// In the order in which the nodes first appeared.
     pub tracks: Vec<Track>,
+    /// As last reported, where the cloud reports any.
+    pub stages: Vec<OperationStage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
@@ -45,11 +47,17 @@ pub struct Level {
 }
 
 impl Timeline {
-    pub fn record(&mut self, at: Time, nodes: &[Node]) {
+    /// Notes a look that showed no nodes, and says whether it follows the last without a gap.
+    pub fn look(&mut self, at: Time) -> bool {
         let before = self.seen_at.replace(at);
         let unbroken = before.is_some_and(|last| at - last <= LONGEST_BLINK);
         self.gaps.extend(before.filter(|_| !unbroken).map(|start| Span { start, end: at }));
+        unbroken
+    }
 
+    pub fn record(&mut self, at: Time, nodes: &[Node]) {
+        let before = self.seen_at;
+        let unbroken = self.look(at);
         if let Some(last) = self.ready.last_mut().filter(|it| unbroken && Some(it.to) == before) {
             last.to = at;
         }
@@ -81,6 +89,23 @@ impl Timeline {
             track.node = Node { name, ..node.clone() };
             track.gone = false;
         }
+    }
+
+    /// Of the nodes that were seen waiting for a rollout, how many it has dealt with and how many not.
+    pub fn rolled(&self) -> (usize, usize) {
+        let due = self
+            .tracks
+            .iter()
+            .filter(|it| it.stretches.iter().any(|it| it.state == NodeState::Outdated));
+        let (done, left): (Vec<_>, Vec<_>) =
+            due.partition(|it| it.gone || it.node.state == NodeState::Ready);
+        (done.len(), left.len())
+    }
+
+    /// Why nothing moves, if a node's own message says so.
+    pub fn stall(&self) -> Option<String> {
+        let mut broken = self.present().filter(|node| node.state == NodeState::NotReady);
+        broken.find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Node> {

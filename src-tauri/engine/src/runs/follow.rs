@@ -9,6 +9,7 @@ use nodeyard_model::{
     plan::Target,
     read_back::ReadBack,
     run::{Attempt, Question, StepState},
+    timeline::Timeline,
     words,
 };
 use std::iter::once;
@@ -43,6 +44,7 @@ impl Write<'_> {
             self.engine.store.add_subject(self.run.id, created)?;
         }
         let context = self.look(self.engine.read_with_nodes(target).await).await?;
+        self.record_stages(target, operation.as_deref()).await?;
         let busy = context.as_ref().is_some_and(|it| it.resource.state == State::Changing);
         self.saw_busy |= busy;
         let waited = self
@@ -106,7 +108,7 @@ impl Write<'_> {
             Err(error) if error.code != Code::NotFound => return Err(error),
             _ => {
                 if *self.act == Act::Delete {
-                    self.record(chrono::Utc::now(), &[])?;
+                    self.update_timeline(|it| it.record(chrono::Utc::now(), &[]))?;
                 }
                 return Ok(None);
             }
@@ -146,13 +148,26 @@ impl Write<'_> {
     }
 
     pub(super) fn record_nodes(&self, context: &Context) -> Result<()> {
-        context.nodes.as_ref().map_or(Ok(()), |nodes| self.record(nodes.at, &nodes.value))
+        self.update_timeline(|timeline| match &context.nodes {
+            Some(nodes) => timeline.record(nodes.at, &nodes.value),
+            None => drop(timeline.look(context.read_at)),
+        })
     }
 
-    fn record(&self, at: Time, nodes: &[nodeyard_model::Node]) -> Result<()> {
+    async fn record_stages(&self, target: &Ref, operation: Option<&str>) -> Result<()> {
+        let Some(operation) = operation else { return Ok(()) };
+        let connection = self.engine.connection(target.account()).await?;
+        match connection.session(target.provider()).stages(target, operation).await {
+            Ok(stages) if !stages.is_empty() => self.update_timeline(|it| it.stages = stages),
+            // They only illustrate: the write is judged without them.
+            _ => Ok(()),
+        }
+    }
+
+    fn update_timeline(&self, update: impl FnOnce(&mut Timeline)) -> Result<()> {
         let store = &self.engine.store;
         let mut timeline = store.timeline(self.run.id, &self.reference)?;
-        timeline.record(at, nodes);
+        update(&mut timeline);
         store.save_timeline(self.run.id, &self.reference, &timeline)
     }
 

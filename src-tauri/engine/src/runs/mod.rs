@@ -1,16 +1,23 @@
 //! Carrying out plans. One loop starts runs and resumes them: it only ever asks the journal where a
 //! step stands and takes it one state further, so a restart is not a special case.
 
+mod elsewhere;
 mod follow;
+mod markdown;
+mod outlook;
+mod revert;
 mod view;
 mod write;
 
+pub use elsewhere::OperationView;
+pub use outlook::Outlook;
 pub use view::{LaneView, Phase, PhaseState, RunSummary, RunView, StepView};
 
 use crate::{Code, Engine, Error, Result, Topic, store::Lock};
 use futures::{StreamExt, TryStreamExt, stream};
 use nodeyard_model::{
     Draft, Ref,
+    estimate::Precedent,
     plan::{Lane, Plan, StepId},
     run::{Question, Run, RunId, StepState},
 };
@@ -20,6 +27,7 @@ use specta::Type;
 use std::{collections::HashMap, sync::Arc};
 
 const LANES_AT_ONCE: usize = 8;
+const RUNS_LEARNED_FROM: u32 = 100;
 
 /// The runs that this process drives, each with what is holding up its steps.
 #[derive(Default)]
@@ -95,6 +103,66 @@ impl Engine {
             self.resume(id)?;
         }
         Ok(())
+    }
+
+    /// Puts a waiting run ahead of the others that wait for the same group or cluster.
+    pub fn move_up(&self, id: RunId) -> Result<()> {
+        if !self.store.can_move_up(id)? {
+            return Err(Error::new(
+                Code::Conflict,
+                format!("No other run waits ahead of run {id}."),
+            ));
+        }
+        self.store.move_up(id)
+    }
+
+    /// Skips what the run has not sent, and asks the cloud to cancel what it has. The cloud may
+    /// finish all the same, so the run goes on watching.
+    pub async fn cancel(self: &Arc<Self>, id: RunId) -> Result<()> {
+        let run = self.store.run(id)?;
+        let operations = cancellable(&run);
+        if operations.is_empty() {
+            return Err(Error::invalid(format!(
+                "Run {id} has nothing under way that its cloud can cancel."
+            )));
+        }
+        self.decide(id, Decision::Stop).ok();
+        for (target, operation) in operations {
+            let account = target.account();
+            if self.store.account(account)?.settings.read_only {
+                return Err(Error::invalid(format!(
+                    "{account} is set to read-only. Nothing was sent."
+                )));
+            }
+            self.connection(account)
+                .await?
+                .session(target.provider())
+                .cancel(target, operation)
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// The latest writes that were watched to a successful end, newest first.
+    pub(crate) fn precedents(&self) -> Result<Vec<Precedent>> {
+        let mut precedents = vec![];
+        for run in self.store.recent_runs(RUNS_LEARNED_FROM)? {
+            for lane in run.plan.lanes() {
+                let subject = &run.plan.subjects[lane.subject as usize].reference;
+                let watched = self.store.timeline(run.id, subject)?.gaps.is_empty();
+                let precedent = |step: &nodeyard_model::plan::Step| {
+                    let end = run.journal.iter().rfind(|it| it.step == step.id)?;
+                    matches!(end.state, StepState::Done { .. }).then_some(())?;
+                    Some(Precedent {
+                        subject: subject.clone(),
+                        impact: step.impact.clone(),
+                        took: end.at - run.accepted_at(step.id)?,
+                    })
+                };
+                precedents.extend(lane.steps.iter().filter(|_| watched).filter_map(precedent));
+            }
+        }
+        Ok(precedents)
     }
 
     /// Answers which of several new groups a run created, and goes back to watching it.
@@ -197,6 +265,20 @@ impl Engine {
         }
         Ok(true)
     }
+}
+
+/// The operations under way whose cloud can be asked to cancel them, each with its resource.
+fn cancellable(run: &Run) -> Vec<(&Ref, &str)> {
+    let mut found = vec![];
+    for (step, state) in run.plan.steps().zip(run.states()) {
+        if let StepState::Accepted { operation: Some(operation), created, ended: false, .. } = state
+            && let Some((target, _)) = run.resolve(&step.target)
+            && crate::provider(target.provider()).is_ok_and(|it| it.cancels())
+        {
+            found.push((created.as_ref().unwrap_or(target), operation.as_str()));
+        }
+    }
+    found
 }
 
 fn last_in_flight(run: &Run, step: StepId) -> Option<&StepState> {

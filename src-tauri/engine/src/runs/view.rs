@@ -1,10 +1,9 @@
 //! Runs as the fronts show them.
 
+use super::{Outlook, cancellable, outlook, revert};
 use crate::{Engine, Error, Result};
 use nodeyard_model::{
-    Act, NodeState, Ref, Request, Time,
-    impact::Impact,
-    node,
+    Act, Ref, Request, Time,
     plan::{Lane, Plan, Step, StepId, Target},
     run::{Entry, Question, Run, RunId, RunState, StepState},
     timeline::Timeline,
@@ -25,6 +24,10 @@ pub struct RunSummary {
     pub state: RunState,
     /// Why it waits, failed, stopped or needs a decision.
     pub note: Option<String>,
+    /// When its wait should be over, if that is known.
+    pub until: Option<Time>,
+    /// Why a running one does not move.
+    pub stall: Option<String>,
     pub reason: Option<String>,
     pub started_at: Time,
     pub ended_at: Option<Time>,
@@ -46,6 +49,12 @@ pub struct RunView {
     pub in_flight: bool,
     /// Some edits were not made, and can go back into a draft.
     pub can_redraft: bool,
+    /// Another run waits ahead of it.
+    pub can_move_up: bool,
+    /// Its cloud can be asked to cancel what is under way.
+    pub can_cancel: bool,
+    /// It is over, and changed something that a new plan could change back.
+    pub can_revert: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Type)]
@@ -54,8 +63,12 @@ pub struct LaneView {
     pub subject: u32,
     /// Where the nodes stand: "5 of 6 nodes ready; 4 wait for their turn."
     pub progress: Option<String>,
-    /// The cloud's word on a node that is in trouble.
+    /// Why a running lane does not move.
     pub stall: Option<String>,
+    /// None until the cloud has accepted a step.
+    pub outlook: Option<Outlook>,
+    /// What a finished change of scale came to.
+    pub result: Option<String>,
     pub steps: Vec<StepView>,
     pub timeline: Timeline,
     /// The resource to open: none before it is created and after it is deleted.
@@ -106,11 +119,21 @@ impl Engine {
             Some(group) => self.store.runs_of(group, RUNS_LISTED)?,
             None => self.store.recent_runs(RUNS_LISTED)?,
         };
-        Ok(runs.iter().map(RunSummary::of).collect())
+        runs.iter().map(|run| self.summary(run)).collect()
     }
 
     pub fn unfinished_runs(&self) -> Result<Vec<RunSummary>> {
-        Ok(self.store.unfinished_runs()?.iter().map(RunSummary::of).collect())
+        self.store.unfinished_runs()?.iter().map(|run| self.summary(run)).collect()
+    }
+
+    fn summary(&self, run: &Run) -> Result<RunSummary> {
+        let mut summary = RunSummary::of(run);
+        for lane in run.plan.lanes().filter(|_| summary.state == RunState::Running) {
+            let timeline =
+                self.store.timeline(run.id, &run.plan.subjects[lane.subject as usize].reference)?;
+            summary.stall = summary.stall.or(foresee(run, lane, &timeline).1);
+        }
+        Ok(summary)
     }
 
     pub fn run(&self, id: RunId) -> Result<RunView> {
@@ -126,17 +149,27 @@ impl Engine {
                 let trouble = troubles.as_ref().and_then(|it| it.get(&step.id)).cloned();
                 StepView::of(&run, step, states[step.id as usize], trouble)
             };
+            let impact = &subject.assessment.impact;
+            let (outlook, stall) = foresee(&run, lane, &timeline);
+            let done =
+                lane.steps.iter().all(|it| states[it.id as usize].run_state() == RunState::Done);
             lanes.push(LaneView {
                 subject: lane.subject,
-                progress: progress(&timeline, &subject.assessment.impact),
-                stall: stall(&timeline),
+                progress: outlook::progress(&timeline, Some(impact)),
+                stall,
+                outlook,
+                result: outlook::scale_result(&lane.steps, impact, &timeline).filter(|_| done),
                 steps: lane.steps.iter().map(step).collect(),
                 timeline,
                 resource: resource(lane, &subject.reference, &states),
             });
         }
         Ok(RunView {
-            summary: RunSummary::of(&run),
+            summary: self.summary(&run)?,
+            can_move_up: self.store.can_move_up(id)?,
+            can_cancel: !cancellable(&run).is_empty(),
+            can_revert: run.state().is_over()
+                && run.plan.lanes().any(|it| revert::made(&run, it).next().is_some()),
             lanes,
             driven: troubles.is_some(),
             can_stop: states.iter().any(|state| !state.is_over() && !state.is_in_flight()),
@@ -145,6 +178,16 @@ impl Engine {
             plan: run.plan.clone(),
         })
     }
+}
+
+/// The outlook for the lane's latest accepted step, and why it stalls if it does.
+fn foresee(run: &Run, lane: &Lane, timeline: &Timeline) -> (Option<Outlook>, Option<String>) {
+    let latest = lane.steps.iter().rev().find_map(|step| Some((step, run.accepted_at(step.id)?)));
+    let Some((step, accepted_at)) = latest else { return (None, None) };
+    let running = run.states()[step.id as usize].is_in_flight();
+    let outlook = Outlook::of(step, accepted_at, running, timeline);
+    let stall = timeline.stall().or_else(|| outlook.overdue(accepted_at)).filter(|_| running);
+    (Some(outlook), stall)
 }
 
 pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool {
@@ -162,10 +205,8 @@ pub(super) fn can_redraft(lane: &Lane, states: &[&StepState], run: &Run) -> bool
         let (act, edits) = step.write();
         let still_running =
             matches!(state, StepState::NeedsDecision { question: Question::StillRunning { .. } });
-        halted.contains(&state.run_state())
-            && !still_running
-            && !edits.is_empty()
-            && !(*act == Act::Create && may_exist())
+        let may_yet_happen = still_running || *act == Act::Create && may_exist();
+        halted.contains(&state.run_state()) && !edits.is_empty() && !may_yet_happen
     })
 }
 
@@ -192,6 +233,10 @@ impl RunSummary {
             },
             state: run.state(),
             note: notable.clone().find_map(|state| state.note()),
+            until: notable.clone().find_map(|it| {
+                if let StepState::Pending { until, .. } = it { *until } else { None }
+            }),
+            stall: None,
             reason: run.reason.clone(),
             started_at: run.started_at,
             ended_at: run.ended_at(),
@@ -268,38 +313,4 @@ fn phases(run: &Run, state: &StepState, entries: &[&Entry]) -> Vec<Phase> {
         Phase { label, state, started_at, ended_at }
     };
     starts.into_iter().enumerate().map(phase).collect()
-}
-
-fn progress(timeline: &Timeline, impact: &Impact) -> Option<String> {
-    timeline.seen_at?;
-    let nodes: Vec<_> = timeline.present().cloned().collect();
-    let wanted = impact.after.nodes.unwrap_or(nodes.len() as u32);
-    let mut told = match node::ready(&nodes) {
-        Some(ready) if ready > wanted => {
-            format!("{} ready, {wanted} wanted", words::count(ready, "node"))
-        }
-        Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
-        // With no health to report, a count that is not meant to move says nothing.
-        None if impact.added == Some(0) && impact.removed == Some(0) => return None,
-        None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
-    };
-    let others: [(&[NodeState], _); 3] = [
-        (&[NodeState::Outdated], "still to update"),
-        (&[NodeState::Starting], "starting"),
-        (&[NodeState::Draining, NodeState::Stopping, NodeState::Deleting], "going down"),
-    ];
-    for (states, what) in others {
-        match nodes.iter().filter(|node| states.contains(&node.state)).count() {
-            0 => {}
-            count => told += &format!("; {count} {what}"),
-        }
-    }
-    Some(told + ".")
-}
-
-fn stall(timeline: &Timeline) -> Option<String> {
-    let broken = timeline.present().filter(|node| node.state == NodeState::NotReady);
-    broken
-        .into_iter()
-        .find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
 }

@@ -8,7 +8,8 @@ use crate::{Code, Engine, Error, Result, Topic, clock::backoff, provider, store:
 use chrono::{TimeDelta, Utc};
 use nodeyard_clouds::{Progress, Provider, Sent};
 use nodeyard_model::{
-    Act, Context, Gate, Ref, Time,
+    Act, Context, Gate, Kind, Ref, State, Time,
+    field::id,
     plan::{Step, Target},
     read_back::ReadBack,
     run::{Attempt, Question, Run, StepState, UNTOUCHED},
@@ -85,6 +86,7 @@ impl Write<'_> {
             let entries = engine.store.entries(run, step)?;
             let state = entries.last().map_or(&UNTOUCHED, |entry| &entry.state);
             if state.is_over() || matches!(state, StepState::NeedsDecision { .. }) {
+                engine.store.leave_line(run, step)?;
                 return Ok(state.clone());
             }
             let since = entries.last().map_or(self.run.started_at, |entry| entry.at);
@@ -100,7 +102,7 @@ impl Write<'_> {
                 Ok(next) => {
                     waits = backoff();
                     let waiting =
-                        matches!(next, None | Some(StepState::Pending { waiting: Some(_) }));
+                        matches!(next, None | Some(StepState::Pending { waiting: Some(_), .. }));
                     next.map(|state| engine.store.advance(run, step, state)).transpose()?;
                     if waiting {
                         engine.clock.sleep(poll).await;
@@ -149,17 +151,19 @@ impl Write<'_> {
     /// `since` is when the step took its present state.
     async fn next(&mut self, state: &StepState, since: Time) -> Next {
         let unit = self.provider.lock_unit(&self.reference);
-        if self.lock.is_none() {
-            // Two accounts can reach one group, so the account is no part of the lock's name.
-            self.lock = self.engine.store.try_lock(&unit.as_str()[unit.account().len()..])?;
+        // Two accounts can reach one group, so the account is no part of the unit's name.
+        let unit_name = &unit.as_str()[unit.account().len()..];
+        let ahead = self.run_ahead(unit_name, state.is_in_flight())?;
+        // A step that is still pending lets go between tries, so that another can be moved past it.
+        self.lock = self.lock.take().filter(|_| state.is_in_flight());
+        if self.lock.is_none() && ahead.is_none() {
+            self.lock = self.engine.store.try_lock(unit_name)?;
         }
         match state {
             StepState::Accepted { .. } => self.follow(state, since).await,
             StepState::Sending { attempt } => self.search(attempt).await,
             _ if !self.review_holds() => Ok(Some(ask(Question::ReviewExpired))),
-            _ if self.lock.is_none() => {
-                Ok(Some(waiting(format!("Another run is changing this {}.", unit.kind().as_str()))))
-            }
+            _ if self.lock.is_none() => Ok(Some(behind(ahead.as_ref(), unit.kind()))),
             _ => match self.prepare().await {
                 Ok(Ok((attempt, context))) => self.send_first(attempt, &context).await,
                 Ok(Err(state)) => Ok(Some(*state)),
@@ -175,6 +179,17 @@ impl Write<'_> {
                 Err(error) => Err(error),
             },
         }
+    }
+
+    /// The run whose turn comes before this step's. One with no owner holds nobody up.
+    fn run_ahead(&self, unit: &str, under_way: bool) -> Result<Option<Run>> {
+        let store = &self.engine.store;
+        for run in store.line_up(unit, self.run.id, self.step.id, under_way)?.into_iter().rev() {
+            if store.try_own(run)?.is_none() {
+                return store.run(run).map(Some);
+            }
+        }
+        Ok(None)
     }
 
     /// Re-reads and rebases. Gives the attempt to make, or the state to take instead.
@@ -340,7 +355,16 @@ impl Write<'_> {
     fn held_by_gate(&self, context: &Context) -> Option<StepState> {
         match self.provider.gate(context, self.act) {
             Gate::Open => None,
-            Gate::Wait(why) => Some(waiting(why)),
+            Gate::Wait(why) => {
+                let window = context
+                    .cluster()
+                    .and_then(|it| it.value(id::WINDOW)?.as_window()?.next(Utc::now()));
+                let in_maintenance =
+                    context.cluster().is_some_and(|it| it.state == State::Changing);
+                let until =
+                    window.filter(|it| in_maintenance && it.start <= Utc::now()).map(|it| it.end);
+                Some(StepState::Pending { waiting: Some(why), until })
+            }
             Gate::Closed(why) => Some(failed(format!("{why} This step was not sent."))),
         }
     }
@@ -358,7 +382,23 @@ impl Write<'_> {
 }
 
 fn waiting(why: String) -> StepState {
-    StepState::Pending { waiting: Some(why) }
+    StepState::Pending { waiting: Some(why), until: None }
+}
+
+fn behind(ahead: Option<&Run>, unit: Kind) -> StepState {
+    let unit = unit.as_str();
+    let Some(run) = ahead else {
+        return waiting(format!("Another change to this {unit} is under way."));
+    };
+    let at_work = run.plan.steps().zip(run.states()).filter(|(_, state)| state.is_in_flight());
+    let until = at_work
+        .filter_map(|(step, _)| Some(step.estimate.ends(run.accepted_at(step.id)?).end))
+        .max();
+    let waiting = Some(format!(
+        "Another run is ahead of it for this {unit}: run {}, {}.",
+        run.id, run.plan.title
+    ));
+    StepState::Pending { waiting, until }
 }
 
 pub(super) fn failed(error: String) -> StepState {

@@ -49,3 +49,25 @@ CREATE TABLE journal (
     state TEXT NOT NULL
 ) STRICT;
 CREATE INDEX journal_by_step ON journal (run, step);
+
+-- The steps that wait for, or hold, a group or cluster that takes one write at a time.
+CREATE TABLE queue (
+    run INTEGER NOT NULL REFERENCES runs,
+    step INTEGER NOT NULL,
+    unit TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    PRIMARY KEY (run, step)
+) STRICT;
+
+-- Operations that were started elsewhere.
+CREATE TABLE operations (
+    ref TEXT NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    running INTEGER NOT NULL,
+    started_at INTEGER NOT NULL,
+    operation TEXT NOT NULL,
+    timeline TEXT NOT NULL,
+    PRIMARY KEY (ref, id)
+) STRICT;
+CREATE INDEX operations_by_age ON operations (running, started_at);

@@ -121,6 +121,7 @@ impl Store {
                 params![run, step, Micros(Utc::now()), Json(&state)],
             )?;
             if state.is_over() {
+                transaction.execute("DELETE FROM queue WHERE run = ? AND step = ?", [run, step])?;
                 transaction
                     .execute("UPDATE runs SET open_steps = open_steps - 1 WHERE id = ?", [run])?;
             }

@@ -12,6 +12,8 @@ mod journal;
 mod locks;
 mod nicknames;
 mod observe;
+mod operations;
+mod queue;
 mod scopes;
 mod secrets;
 
@@ -19,6 +21,7 @@ pub use cache::Cached;
 pub use history::{Happened, Record};
 pub use locks::Lock;
 pub use observe::Observation;
+pub use operations::Witnessed;
 pub use scopes::ScopeStatus;
 
 use crate::{Result, Topic};

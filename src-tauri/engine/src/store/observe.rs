@@ -11,7 +11,7 @@ use super::{
 use crate::{Error, Result, Topic};
 use chrono::Utc;
 use nodeyard_clouds::{Listing, Reading};
-use nodeyard_model::{Node, Ref, ScopeRef, Time, field::id, row::Row};
+use nodeyard_model::{Kind, Node, Ref, ScopeRef, State, Time, field::id, row::Row};
 use rusqlite::{Connection, params};
 use std::{
     collections::HashMap,
@@ -32,6 +32,8 @@ pub struct Observed {
     pub changed: bool,
     /// Cached resources that a listing should have held and did not.
     pub absent: Vec<Ref>,
+    /// Groups with a sign that an operation is, or was lately, at work on them.
+    pub stirred: Vec<Ref>,
 }
 
 /// What it takes to judge a reading, without loading the resource.
@@ -208,7 +210,14 @@ impl Writer<'_> {
                 Json(&resource),
             ])?;
         let old = stored.as_ref().map(|stored| &stored.resource);
-        self.history.extend(Record::between(old, Some(&resource), self.began));
+        let record = Record::between(old, Some(&resource), self.began);
+        let moved = old.map_or(resource.state <= State::Changing, |old| {
+            record.is_some() || old.state != resource.state
+        });
+        self.observed
+            .stirred
+            .extend((moved && reference.kind() == Kind::Group).then(|| reference.clone()));
+        self.history.extend(record);
         self.observed.changed = true;
         Ok(true)
     }

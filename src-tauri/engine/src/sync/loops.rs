@@ -76,6 +76,7 @@ impl Engine {
                     let scope: ScopeRef = scope;
                     tokio::join!(
                         engine.keep_listing(&scope, &listed),
+                        engine.keep_operations(&scope),
                         engine.keep_nodes(&scope, &listed, &budget)
                     )
                 };

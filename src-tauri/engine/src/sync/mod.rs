@@ -4,6 +4,7 @@
 
 mod loops;
 mod nodes;
+mod operations;
 
 pub(crate) use loops::Loops;
 
@@ -102,6 +103,8 @@ impl Engine {
         let (engine, observation) = (self.clone(), Observation::Listing(scope.clone(), listing));
         let observed =
             self.tasks.spawn_blocking(move || engine.store.observe(began, observation)).await??;
+
+        self.loops.attention.stir(observed.stirred);
 
         // Pages shift and listings lag, so only a direct "not found" removes a resource.
         let confirm = async |reference| {

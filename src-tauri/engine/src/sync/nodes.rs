@@ -4,7 +4,7 @@ use super::READS_AT_ONCE;
 use crate::{Engine, Result, Topic};
 use chrono::Utc;
 use futures::{StreamExt, stream};
-use nodeyard_model::{Aged, Reach, Ref, ScopeRef, State, Time};
+use nodeyard_model::{Aged, Kind, Reach, Ref, ScopeRef, State, Time};
 use parking_lot::Mutex;
 use std::{
     collections::{HashMap, HashSet},
@@ -27,6 +27,8 @@ const BATCH: usize = 12;
 pub struct Attention {
     shown: watch::Sender<Shown>,
     failures: Mutex<HashMap<Ref, Aged<String>>>,
+    /// Groups whose operations are worth a look.
+    stirred: Mutex<HashSet<Ref>>,
 }
 
 #[derive(Clone, Default)]
@@ -41,7 +43,19 @@ impl Attention {
     }
 
     pub fn open(&self, group: &Ref) {
-        self.shown.send_if_modified(|shown| shown.opened.replace(group.clone()) != shown.opened);
+        if self.shown.send_if_modified(|shown| shown.opened.replace(group.clone()) != shown.opened)
+        {
+            self.stir((group.kind() == Kind::Group).then(|| group.clone()));
+        }
+    }
+
+    pub fn stir(&self, groups: impl IntoIterator<Item = Ref>) {
+        self.stirred.lock().extend(groups);
+    }
+
+    /// A few at a time, so that a change across the fleet does not become a flood of requests.
+    pub fn take_stirred(&self, scope: &ScopeRef) -> Vec<Ref> {
+        self.stirred.lock().extract_if(|group| group.scope() == *scope).take(BATCH).collect()
     }
 
     pub fn failure(&self, group: &Ref) -> Option<String> {

@@ -1,11 +1,11 @@
 use nodeyard_model::{
     Act, Advice, Aged, Context, Draft, Effect, EffectKind, Field, FieldKind, Gate, Kind, Node,
-    NodeState, Proposal, Request, Resource, Rules, ScopeRef, Section, State, Time, field,
+    NodeState, Proposal, Request, Resource, Rules, ScopeRef, Section, State, Time, Values, field,
     plan::{Input, Plan},
     typed,
 };
 use proptest::test_runner::{Config, RngSeed};
-use std::sync::LazyLock;
+use std::{collections::BTreeMap, sync::LazyLock};
 
 pub static FIELDS: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let field = |id, kind, effect: Effect| Field::new(Section::Basics, id, id, kind).effect(effect);
@@ -41,6 +41,10 @@ impl Rules for Plain {
 
     fn request(&self, _: &Proposal) -> Request {
         Request::bare("PATCH", "/group".into())
+    }
+
+    fn demand(&self, _: &Context, values: &Values) -> BTreeMap<String, f64> {
+        values.get("ram").and_then(|it| Some(("ram".into(), it.as_number()?))).into_iter().collect()
     }
 
     fn gate(&self, _: &Context, _: &Act) -> Gate {
@@ -111,7 +115,15 @@ pub fn draft(context: &Context, edits: &[(&str, &str)]) -> Draft {
 pub fn plan(context: &Context, edits: &[(&str, &str)]) -> Plan {
     let draft = &draft(context, edits);
     Plan::side_by_side(
-        &[Input { rules: &Plain, context, draft, act: Act::Update, stale: None, read_only: false }],
+        &[Input {
+            rules: &Plain,
+            context,
+            draft,
+            act: Act::Update,
+            stale: None,
+            read_only: false,
+            precedents: &[],
+        }],
         Time::UNIX_EPOCH,
     )
 }

@@ -2,6 +2,7 @@
 
 mod drafts;
 mod fixture;
+mod forecasts;
 mod plans;
 mod queries;
 mod timelines;

@@ -19,22 +19,27 @@ fn the_headline_and_button_say_what_happens_to_the_nodes() {
         ),
         (&[("scale", "8")], "Adds 2 nodes; the group will have 8.", "Add 2 nodes", false),
         (&[("scale", "0")], "Removes 6 nodes; the group will have 0.", "Remove 6 nodes", true),
-        (&[("ram", "16")], "Restarts 6 nodes; at least 5 stay up.", "Restart 6 nodes", false),
+        (
+            &[("ram", "16")],
+            "Restarts 6 nodes in 2 waves; at least 5 stay up; needs 64 GiB of spare RAM.",
+            "Restart 6 nodes",
+            false,
+        ),
         (
             &[("ram", "16"), ("scale", "2")],
-            "Restarts 2 nodes and removes 4 nodes; at least 1 stays up.",
+            "Restarts 2 nodes and removes 4 nodes; at least 1 stays up; needs 16 GiB of spare RAM.",
             "Restart 2 nodes",
             false,
         ),
         (
             &[("ram", "16"), ("rollout", "0/6")],
-            "Restarts 6 nodes; all may be down at once.",
+            "Restarts 6 nodes; all may be down at once; needs 64 GiB of spare RAM.",
             "Restart 6 nodes",
             true,
         ),
         (
             &[("wipe", "on")],
-            "At worst, recreates 6 nodes; all may be down at once.",
+            "At worst, recreates 6 nodes; all may be down at once; needs 16 GiB of spare RAM.",
             "Recreate 6 nodes",
             true,
         ),
@@ -66,7 +71,10 @@ fn nodes_that_are_already_down_do_not_stay_up() {
     context.nodes.as_mut().unwrap().value[..2]
         .iter_mut()
         .for_each(|it| it.state = NodeState::NotReady);
-    assert_eq!(plan(&context, &[("ram", "16")]).headline, "Restarts 6 nodes; at least 3 stay up.");
+    assert_eq!(
+        plan(&context, &[("ram", "16")]).headline,
+        "Restarts 6 nodes in 2 waves; at least 3 stay up; needs 64 GiB of spare RAM."
+    );
 }
 
 #[test]

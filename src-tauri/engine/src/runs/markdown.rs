@@ -1,0 +1,86 @@
+//! A run as Markdown, for a ticket.
+
+use crate::{Engine, Result};
+use nodeyard_model::{
+    Time,
+    run::{RunId, RunState},
+};
+
+impl Engine {
+    pub fn run_as_markdown(&self, id: RunId) -> Result<String> {
+        let view = self.run(id)?;
+        let summary = &view.summary;
+        let mut lines = vec![
+            format!("## {} (run {id})", text(&summary.title)),
+            String::new(),
+            format!("- **State:** {}", word(summary.state)),
+            format!("- **Started:** {}", time(summary.started_at)),
+        ];
+        lines.extend(summary.ended_at.map(|at| format!("- **Ended:** {}", time(at))));
+        lines.extend(
+            summary.reason.as_ref().map(|reason| format!("- **Reason:** {}", text(reason))),
+        );
+        for lane in &view.lanes {
+            let subject = &view.plan.subjects[lane.subject as usize];
+            let place = [Some(&subject.account), subject.cluster.as_ref(), Some(&subject.name)];
+            let place: Vec<_> = place.into_iter().flatten().map(|it| text(it)).collect();
+            lines.push(format!("\n### {}\n\n{}\n", place.join(" / "), text(&subject.headline)));
+            if !subject.assessment.changes.is_empty() {
+                lines.push("| Field | Before | After | Effect |\n|---|---|---|---|".into());
+                lines.extend(subject.assessment.changes.iter().map(|change| {
+                    let effect = change.effect.as_ref().map(|it| &it.label);
+                    let cells = [
+                        Some(&change.label),
+                        change.before.as_ref(),
+                        change.after.as_ref(),
+                        effect,
+                    ];
+                    format!(
+                        "| {} |",
+                        cells.map(|it| it.map_or("–".into(), |it| text(it))).join(" | ")
+                    )
+                }));
+                lines.push(String::new());
+            }
+            for (number, step) in (1..).zip(&lane.steps) {
+                let operation =
+                    step.operation.as_ref().map(|id| format!(" Operation {}.", text(id)));
+                let note = step.note.as_ref().map(|note| format!(" {}", text(note)));
+                let told = [note, operation].into_iter().flatten().collect::<String>();
+                lines.push(format!(
+                    "{number}. {}: **{}**.{told}",
+                    text(&step.title),
+                    word(step.state)
+                ));
+            }
+            lines.extend(lane.result.as_ref().map(|result| format!("\n{}", text(result))));
+        }
+        Ok(lines.join("\n") + "\n")
+    }
+}
+
+/// Users' and clouds' text stays text, on one line.
+fn text(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        _ if letter.is_control() => " ".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '#' | '&' | '~' | '!' | '@'
+        | '$' => format!("\\{letter}"),
+        _ => letter.to_string(),
+    };
+    text.chars().map(escaped).collect()
+}
+
+fn time(at: Time) -> String {
+    at.format("%Y-%m-%d %H:%M:%S UTC").to_string()
+}
+
+fn word(state: RunState) -> &'static str {
+    match state {
+        RunState::Running => "running",
+        RunState::NeedsDecision => "needs a decision",
+        RunState::Waiting => "waiting",
+        RunState::Failed => "failed",
+        RunState::Stopped => "stopped",
+        RunState::Done => "done",
+    }
+}

@@ -1,0 +1,110 @@
+//! Where a lane's nodes stand, and when it should end. Only observations count as progress.
+
+use chrono::{TimeDelta, Utc};
+use nodeyard_model::{
+    NodeState, Scale, Time,
+    field::id,
+    impact::Impact,
+    node,
+    plan::Step,
+    timeline::{Level, Timeline},
+    window::Span,
+    words,
+};
+use serde::Serialize;
+use specta::Type;
+
+/// What is expected of the step that the cloud is working on, or worked on last.
+#[derive(Clone, Debug, Serialize, Type)]
+#[serde(rename_all = "camelCase")]
+pub struct Outlook {
+    /// The earliest and latest end that Review forecast.
+    pub forecast_end: Span,
+    /// The forecast count of serving nodes, laid over the middle of that range.
+    pub ghost: Vec<Level>,
+    /// When it should end at the pace seen so far. None before any node is through, and once over.
+    pub expected_end: Option<Time>,
+}
+
+impl Outlook {
+    pub(super) fn of(
+        step: &Step,
+        accepted_at: Time,
+        running: bool,
+        timeline: &Timeline,
+    ) -> Outlook {
+        let forecast_end = step.estimate.ends(accepted_at);
+        let waves = step.impact.forecast.iter().flat_map(|it| &it.course.waves);
+        let whole = forecast_end.start - accepted_at + (forecast_end.end - forecast_end.start) / 2;
+        let each = whole / waves.clone().count().max(1) as i32;
+        let level = |(index, wave): (i32, &nodeyard_model::forecast::Wave)| {
+            let from = accepted_at + each * index;
+            Level { count: wave.old + wave.new, from, to: from + each }
+        };
+        let (done, left) = timeline.rolled();
+        let expected_end =
+            timeline.seen_at.filter(|_| running && done > 0 && left > 0).map(|seen_at| {
+                seen_at + (seen_at - accepted_at).max(TimeDelta::zero()) * left as i32 / done as i32
+            });
+        Outlook { forecast_end, ghost: (0..).zip(waves).map(level).collect(), expected_end }
+    }
+
+    /// Says so once the work has outlasted its forecast twice over.
+    pub(super) fn overdue(&self, accepted_at: Time) -> Option<String> {
+        let longest = (self.forecast_end.end - accepted_at).max(TimeDelta::minutes(5));
+        (Utc::now() - accepted_at > longest * 2).then(|| {
+            "It has taken twice as long as forecast, and the cloud gives no reason.".into()
+        })
+    }
+}
+
+/// "5 of 6 nodes ready; 4 still to update."
+pub(super) fn progress(timeline: &Timeline, impact: Option<&Impact>) -> Option<String> {
+    timeline.tracks.first()?;
+    let nodes: Vec<_> = timeline.present().cloned().collect();
+    let wanted = impact.and_then(|it| it.after.nodes).unwrap_or(nodes.len() as u32);
+    let resizes = impact.is_some_and(|it| it.added != Some(0) || it.removed != Some(0));
+    let mut told = match node::ready(&nodes) {
+        Some(ready) if ready > wanted => {
+            format!("{} ready, {wanted} wanted", words::count(ready, "node"))
+        }
+        Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
+        // With no health to report, a count that is not meant to move says nothing.
+        None if !resizes => return None,
+        None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
+    };
+    let others: [(&[NodeState], _); 3] = [
+        (&[NodeState::Outdated], "still to update"),
+        (&[NodeState::Starting], "starting"),
+        (&[NodeState::Draining, NodeState::Stopping, NodeState::Deleting], "going down"),
+    ];
+    for (states, what) in others {
+        match nodes.iter().filter(|node| states.contains(&node.state)).count() {
+            0 => {}
+            count => told += &format!("; {count} {what}"),
+        }
+    }
+    Some(told + ".")
+}
+
+/// What a finished change of scale came to.
+pub(super) fn scale_result(steps: &[Step], impact: &Impact, timeline: &Timeline) -> Option<String> {
+    let edits =
+        || steps.iter().flat_map(|step| step.write().1).filter(|edit| edit.field == id::SCALE);
+    edits().next()?;
+    let sets_size =
+        edits().any(|edit| edit.key == nodeyard_model::edit::part::SIZE && edit.to.is_some());
+    let (before, after) = (impact.before.nodes, impact.after.nodes);
+    let grew = before.is_some_and(|before| timeline.present().count() as u32 > before);
+    Some(match after {
+        _ if !sets_size && before == after && !grew => {
+            "The bounds are set; no nodes added yet.".into()
+        }
+        _ => progress(timeline, Some(impact)).or_else(|| {
+            Some(format!(
+                "The cloud reports {}, and does not list them.",
+                Scale::Fixed { size: after? }
+            ))
+        })?,
+    })
+}

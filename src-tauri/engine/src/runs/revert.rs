@@ -1,0 +1,80 @@
+//! Going back: new drafts of a run's earlier values, to be reviewed like any others.
+
+use crate::{Engine, Error, Result, provider};
+use nodeyard_model::{
+    Act, Draft, Edit, EffectKind, Proposal, Ref, change,
+    plan::{Lane, Step},
+    run::{Run, RunId, StepState},
+    words,
+};
+
+impl Engine {
+    /// Returns the groups that now have such a draft.
+    pub fn revert(&self, id: RunId) -> Result<Vec<Ref>> {
+        let run = self.store.run(id)?;
+        let (mut groups, mut obstacles) = (vec![], vec![]);
+        for lane in run.plan.lanes().filter(|lane| made(&run, lane).next().is_some()) {
+            let subject = &run.plan.subjects[lane.subject as usize];
+            let (rules, mut context) =
+                (provider(&subject.provider)?, self.cached_context(&subject.reference)?);
+            if self.store.draft(&subject.reference)?.is_some() {
+                return Err(Error::invalid(format!(
+                    "{} has a draft. Apply or discard that first.",
+                    subject.name
+                )));
+            }
+            let mut draft =
+                Draft { base: Some(subject.id.clone()), ..Draft::on(&context.resource) };
+            let edits = made(&run, lane).rev().flat_map(|step| step.write().1);
+            draft.extend(edits.map(|it| Edit {
+                from: it.to.clone(),
+                to: it.from.clone(),
+                ..it.clone()
+            }));
+            draft.notes = made(&run, lane).filter_map(loss).collect();
+
+            crate::secrets::assume_originals(&mut context, &draft.edits);
+            for error in
+                change::assess(rules, &Proposal::complete(rules, &context, &draft.edits)).errors
+            {
+                draft.undo(&error.field, None);
+                draft.notes.push(format!("{} stays as it is. {}", error.label, error.message));
+            }
+            if draft.edits.is_empty() {
+                obstacles.extend(draft.notes);
+            } else {
+                self.store.save_draft(&draft)?;
+                groups.push(draft.subject);
+            }
+        }
+        match groups.as_slice() {
+            [] => Err(Error::invalid(
+                format!("Nothing of run {id} can come back. {}", obstacles.join(" ")).trim_end(),
+            )),
+            _ => Ok(groups),
+        }
+    }
+}
+
+/// The lane's updates that were carried out.
+pub(super) fn made<'a>(run: &'a Run, lane: &'a Lane) -> impl DoubleEndedIterator<Item = &'a Step> {
+    let states = run.states();
+    lane.steps.iter().filter(move |step| {
+        *step.write().0 == Act::Update && matches!(states[step.id as usize], StepState::Done { .. })
+    })
+}
+
+fn loss(step: &Step) -> Option<String> {
+    let impact = &step.impact;
+    match impact.removed.filter(|removed| *removed > 0) {
+        Some(removed) => Some(format!(
+            "The {} that the run removed, with their local data. Going back adds nodes afresh.",
+            words::count(removed, "node")
+        )),
+        None if impact.worst >= EffectKind::RestartsOrRecreates => {
+            Some("Local data on any node that the run replaced.".into())
+        }
+        None => (impact.worst == EffectKind::EvictsPods)
+            .then(|| "The pods that the run evicted.".into()),
+    }
+}

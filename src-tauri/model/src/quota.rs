@@ -1,0 +1,101 @@
+//! Whether the cloud's quotas leave room for a change.
+
+use crate::{
+    Proposal, Rules, Scale,
+    check::{Check, Meter, Verdict},
+    field::id,
+    impact::Impact,
+};
+
+/// One limit as the cloud reports it, in the unit that people use for it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quota {
+    /// What [`Rules::demand`] calls it.
+    pub id: String,
+    /// "vCPU", "SSD in ru-7a".
+    pub label: String,
+    /// "GiB", or empty for a count.
+    pub unit: &'static str,
+    pub limit: f64,
+    pub used: f64,
+}
+
+/// Whether the proposal can take more of anything than the group has now.
+pub fn is_at_stake(proposal: &Proposal, impact: &Impact) -> bool {
+    let rolls =
+        impact.forecast.as_ref().map_or(impact.disturbed.is_none(), |it| it.limits.is_some());
+    impact.added != Some(0)
+        || rolls
+        || impact.after != impact.before && impact.removed == Some(0)
+        || new_maximum(proposal).is_some()
+}
+
+fn new_maximum(proposal: &Proposal) -> Option<u32> {
+    let Scale::Auto { max, .. } = proposal.scale()? else { return None };
+    let before = proposal.before(id::SCALE).and_then(|it| it.as_scale());
+    (!matches!(before, Some(Scale::Auto { max: old, .. }) if old >= max)).then_some(max)
+}
+
+pub fn checks(rules: &dyn Rules, proposal: &Proposal, impact: &Impact) -> Vec<Check> {
+    if !is_at_stake(proposal, impact) {
+        return vec![];
+    }
+    let not_checked = |why: &str| vec![Check::new(Verdict::NotChecked, "Quota", why)];
+    let context = proposal.context;
+    let quotas = match &context.quotas {
+        Ok(quotas) => quotas,
+        Err(why) => return not_checked(why),
+    };
+    let (old, new) = (
+        rules.demand(context, &context.resource.values),
+        rules.demand(context, &proposal.outcome(rules)),
+    );
+    let (Some(before), false) = (impact.before.nodes, new.is_empty()) else {
+        return not_checked("What the group's nodes use is not known.");
+    };
+    let after = impact.after.nodes.unwrap_or(before);
+
+    let check = |(id, each): (&String, &f64)| {
+        let (old, new) = (old.get(id).copied().unwrap_or_default(), *each);
+        let beyond_today = |nodes: u32| (f64::from(nodes) * new - f64::from(before) * old).max(0.0);
+        let in_the_end = beyond_today(after);
+        let at_peak = impact
+            .forecast
+            .as_ref()
+            .map_or(in_the_end, |it| it.at_worst().peak_need(before, after, old, new));
+        let at_maximum = new_maximum(proposal).map_or(0.0, beyond_today);
+        let (needed, when) = if at_maximum > at_peak {
+            (at_maximum, "at the autoscaler's maximum")
+        } else {
+            (at_peak, "at peak")
+        };
+        if needed == 0.0 {
+            return None;
+        }
+        let Some(Quota { label, unit, limit, used, .. }) = quotas.iter().find(|it| it.id == *id)
+        else {
+            return Some(Check::new(
+                Verdict::NotChecked,
+                "Quota",
+                format!("The cloud does not report {id}."),
+            ));
+        };
+        let free = (limit - used).max(0.0);
+        // Only the end state is certain: a rollout can make do with fewer extra nodes, and an
+        // autoscaler may never reach its maximum.
+        let verdict = match (in_the_end > free, needed > free) {
+            (true, _) => Verdict::Blocked,
+            (false, true) => Verdict::Warning,
+            (false, false) => Verdict::Passed,
+        };
+        let amount = format!("{} {unit}", needed.ceil());
+        let detail = format!(
+            "Needs {} more {when}; {} of {limit} are free.",
+            amount.trim_end(),
+            free.floor()
+        );
+        let meter = Some(Meter { used: *used, needed, limit: *limit });
+        Some(Check { meter, ..Check::new(verdict, &format!("{label} quota"), detail) })
+    };
+    new.iter().filter_map(check).collect()
+}
