@@ -6,7 +6,16 @@ import { EffectBadge } from "../../domain/EffectBadge";
 import { countOf } from "../../lib/numbers";
 import { Button, Dialog, IconButton } from "../../parts";
 import styles from "./Changes.module.css";
-import { capacityLines, countOrUnknown } from "./capacity";
+import {
+  atLeast,
+  capacityLines,
+  costChange,
+  countOrUnknown,
+  formatMoney,
+  isRolled,
+  pricesOf,
+  wavesOf,
+} from "./capacity";
 import { closeForm } from "./DraftParts";
 import { byField, MOST_APART } from "./Settings";
 import type { Editing } from "./useDraft";
@@ -98,23 +107,22 @@ function ChangeItem({ editing, form, change }: Props & { change: Change }) {
 }
 
 function ImpactSoFar({ impact }: { impact: Impact }) {
-  const { disturbed, fewestUp } = impact;
-  const floor = fewestUp === 0 ? "possibly none" : `at least ${fewestUp}`;
+  const { disturbed, fewestUp, forecast } = impact;
+  const waves =
+    forecast && isRolled(impact) && (forecast.worst ? "maybe at once" : `in ${wavesOf(forecast)}`);
+  const count = [countOrUnknown(disturbed), waves].filter(Boolean).join(", ");
   const lines = [
-    { label: "Nodes disturbed", text: disturbed === 0 ? "none" : countOrUnknown(disturbed) },
-    ...(fewestUp === null ? [] : [{ label: "Stay up", text: floor }]),
-    ...capacityLines(impact),
+    { label: "Nodes disturbed", text: disturbed === 0 ? "none" : count },
+    ...(fewestUp === null ? [] : [{ label: "Stay up", text: atLeast(fewestUp) }]),
+    ...capacityLines(impact).filter(({ changes }) => changes),
   ];
-  return <Totals title="Impact so far" lines={lines} />;
+  return <Totals title="Impact so far" lines={lines} impact={impact} />;
 }
 
-export function Totals({
-  title,
-  lines,
-}: {
-  title: string;
-  lines: { label: string; text: string }[];
-}) {
+type TotalsProps = { title: string; lines: { label: string; text: string }[]; impact: Impact };
+
+/** The lines, and under them the cost where it is known. */
+export function Totals({ title, lines, impact: { cost, fate } }: TotalsProps) {
   return (
     <dl className={styles.impact}>
       <dt>
@@ -126,6 +134,16 @@ export function Totals({
           <dd>{text}</dd>
         </div>
       ))}
+      {cost && (
+        <div>
+          <dt>Cost a month</dt>
+          <dd>
+            {fate === "created" && formatMoney(cost.after, cost)}
+            {fate !== "created" && (cost.after === cost.before ? "no change" : costChange(cost))}
+          </dd>
+        </div>
+      )}
+      {cost && <dd className={styles.note}>At {pricesOf(cost)}</dd>}
     </dl>
   );
 }

@@ -6,7 +6,7 @@ import type { Conflict, FormAction, FormView, Row } from "../../bindings";
 import { AccountMarks, ProviderMark } from "../../domain/AccountMarks";
 import { Conflicts } from "../../domain/Conflicts";
 import { go, useNavigation } from "../../navigation";
-import { Button, IconButton, ScreenHeader } from "../../parts";
+import { Banner, Button, IconButton, ScreenHeader } from "../../parts";
 import styles from "./FormScreen.module.css";
 
 /** Returns to the list that led here. The fleet keeps the group that was open beside it. */
@@ -35,6 +35,21 @@ export function DraftHeader({ place, subject, title, status, close, children }: 
       {children}
       <IconButton icon={X} {...close} />
     </ScreenHeader>
+  );
+}
+
+/** What a copy could not take from its source, or what a revert cannot restore. */
+export function DraftNotes({ form: { notes, creates } }: { form: FormView }) {
+  if (notes.length === 0) return null;
+  const title = creates ? "Not everything carried over" : "Cannot come back";
+  return (
+    <Banner flush tone="attention" title={title}>
+      <ul className={styles.carried}>
+        {[...new Set(notes)].map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
+    </Banner>
   );
 }
 

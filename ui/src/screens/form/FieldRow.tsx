@@ -4,12 +4,11 @@ import type { FieldKind, FormField, FormView } from "../../bindings";
 import { EffectBadge } from "../../domain/EffectBadge";
 import { cx } from "../../lib/cx";
 import { Badge, Tooltip } from "../../parts";
-import { errorsOf, isAwaited, localIn } from "./draft";
+import { type Drafting, errorsOf, isAwaited, localIn } from "./draft";
 import { Editor } from "./editors/Editor";
 import styles from "./FieldRow.module.css";
-import type { Editing } from "./useDraft";
 
-type Props = { editing: Editing; form: FormView; view: FormField };
+type Props = { editing: Drafting; form: FormView; view: FormField };
 
 const MOST_ERRORS = 4;
 const WIDE: FieldKind["type"][] = ["table", "machines"];

@@ -6,7 +6,7 @@ import { useKeys } from "../../lib/useKeys";
 import { go, showGroup } from "../../navigation";
 import { Banner, Button, EmptyState, Tooltip } from "../../parts";
 import { Changes } from "./Changes";
-import { closeForm, DraftConflicts, DraftHeader } from "./DraftParts";
+import { closeForm, DraftConflicts, DraftHeader, DraftNotes } from "./DraftParts";
 import styles from "./FormScreen.module.css";
 import { FormSections } from "./FormSections";
 import { Summary } from "./Summary";
@@ -47,7 +47,7 @@ function Form({ group, section }: Props) {
       {form && (
         <div className={styles.body}>
           <div className={styles.main}>
-            <Notes notes={form.notes} />
+            <DraftNotes form={form} />
             <DraftConflicts conflicts={form.conflicts} onResolve={draft.resolve} />
             <FormSections editing={editing} form={form} start={section} />
           </div>
@@ -77,19 +77,6 @@ function headingOf(form: FormView | null) {
   if (form.creates) return { title: `New ${NOUNS[kind]}` };
   if (kind !== "group") return { subject: { label: name }, title: `Edit ${NOUNS[kind]}` };
   return { subject: { label: name, onClick: () => showGroup(ref) }, title: "Edit" };
-}
-
-function Notes({ notes }: { notes: string[] }) {
-  if (notes.length === 0) return null;
-  return (
-    <Banner flush tone="attention" title="Not everything carried over">
-      <ul className={styles.carried}>
-        {[...new Set(notes)].map((note) => (
-          <li key={note}>{note}</li>
-        ))}
-      </ul>
-    </Banner>
-  );
 }
 
 function Freshness({ form, staleBecause }: Editing) {

@@ -1,31 +1,18 @@
 import { cx } from "../../lib/cx";
 import styles from "./NodeStrip.module.css";
 
-const FATES = ["kept", "disturbed", "up", "down", "added", "removed"] as const;
+const FATES = ["kept", "added", "removed"] as const;
 const MOST_CELLS = 48;
 
-export type Fate = (typeof FATES)[number];
-export type Runs = Partial<Record<Fate, number>>;
-
-type Props = {
-  label: string;
-  runs: Runs;
-  /** How many nodes the full width stands for, so that several strips line up. */
-  scale?: number;
-};
+type Props = { label: string; runs: Record<(typeof FATES)[number], number> };
 
 /** A cell for each node, or plain bars when there are too many to count by eye. */
-export function NodeStrip({ label, runs, scale }: Props) {
-  const total =
-    scale ??
-    Math.max(
-      10,
-      FATES.reduce((sum, fate) => sum + (runs[fate] ?? 0), 0),
-    );
+export function NodeStrip({ label, runs }: Props) {
+  const total = Math.max(10, runs.kept + runs.added + runs.removed);
   return (
     <span className={styles.strip} role="img" aria-label={label}>
       {FATES.flatMap((fate) => {
-        const count = runs[fate] ?? 0;
+        const count = runs[fate];
         const marks = total <= MOST_CELLS ? count : Math.min(1, count);
         return Array.from({ length: marks }, (_, at) => `${fate} ${at}`).map((key) => (
           <span
@@ -37,8 +24,4 @@ export function NodeStrip({ label, runs, scale }: Props) {
       })}
     </span>
   );
-}
-
-export function Swatch({ fate }: { fate: Fate }) {
-  return <span className={cx(styles.swatch, styles[fate])} />;
 }

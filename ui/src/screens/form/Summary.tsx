@@ -51,7 +51,9 @@ export function Summary({ editing, form }: { editing: Editing; form: FormView })
           </div>
         ) : (
           <>
-            {impact.after.nodes ? <Totals title="Capacity" lines={capacityLines(impact)} /> : null}
+            {impact.after.nodes ? (
+              <Totals title="Capacity" lines={capacityLines(impact)} impact={impact} />
+            ) : null}
             <ReviewButton editing={editing} form={form} />
           </>
         )}

@@ -50,9 +50,14 @@ export type DraftState = {
   locals: Record<string, Local>;
   /** Review was asked for, so what is still blank is now an error. */
   tried: boolean;
+  /** How many edits have been sent. */
+  edits: number;
 };
 
 export type Draft = ReturnType<typeof createDraft>;
+
+/** All that a field's control needs. */
+export type Drafting = DraftState & { draft: Draft };
 
 export function createDraft(group: Ref) {
   const store = createStore<DraftState>(() => ({
@@ -60,6 +65,7 @@ export function createDraft(group: Ref) {
     failure: null,
     locals: {},
     tried: false,
+    edits: 0,
   }));
   const localOf = (field: string) => store.getState().locals[field] ?? UNTOUCHED;
   let readQueued = false;
@@ -82,6 +88,7 @@ export function createDraft(group: Ref) {
       for (const id of fields) patch(id, { unanswered: localOf(id).unanswered + change });
     };
     count(1);
+    store.setState(({ edits }) => ({ edits: edits + 1 }));
     return inTurn(async () => {
       try {
         store.setState({ form: await commands.edit(group, action), failure: null });

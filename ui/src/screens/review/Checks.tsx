@@ -1,6 +1,6 @@
-import type { Check, Verdict } from "../../bindings";
+import type { Check, Meter, Verdict } from "../../bindings";
 import { cx } from "../../lib/cx";
-import { countOf } from "../../lib/numbers";
+import { countOf, formatCount } from "../../lib/numbers";
 import { StatusIcon, type Tone } from "../../parts";
 import styles from "./Review.module.css";
 
@@ -11,27 +11,42 @@ const VERDICTS: Record<Verdict, { word: string; many?: string; tone: Tone }> = {
   passed: { word: "Passed", tone: "ready" },
 };
 
-export function Checks({ checks }: { checks: Check[] }) {
+export function Checks({ checks, outdated }: { checks: Check[]; outdated: boolean }) {
   const tally = Object.entries(VERDICTS).flatMap(([verdict, { word, many = word }]) => {
     const count = checks.filter((check) => check.verdict === verdict).length;
     return count > 0 ? countOf(count, word, many).toLowerCase() : [];
   });
   return (
-    <aside className={styles.checks} aria-label="Checks">
+    <aside className={styles.checks} aria-label="Checks" aria-busy={outdated}>
       <header>
         <h2>Checks</h2>
         <span className={styles.small}>{tally.join(" · ")}</span>
       </header>
       <ul>
-        {checks.map(({ title, verdict, detail }) => (
+        {checks.map(({ title, verdict, detail, meter }) => (
           <li key={`${title} ${detail}`}>
             <StatusIcon tone={VERDICTS[verdict].tone} />
             <h3>{title}</h3>
             <span className={cx(styles.small, styles[verdict])}>{VERDICTS[verdict].word}</span>
             <p>{detail}</p>
+            {meter && <Usage meter={meter} verdict={verdict} />}
           </li>
         ))}
       </ul>
     </aside>
+  );
+}
+
+/** What is used and what is needed. Where they pass the limit, a notch marks it. */
+function Usage({ meter, verdict }: { meter: Meter; verdict: Verdict }) {
+  const { used, needed, limit } = meter;
+  const share = (amount: number) => `${(100 * amount) / Math.max(limit, used + needed)}%`;
+  const label = `${formatCount(used)} used and ${formatCount(needed)} needed, of ${formatCount(limit)}`;
+  return (
+    <span className={cx(styles.meter, styles[verdict])} role="img" aria-label={label}>
+      <span className={styles.used} style={{ width: share(used) }} />
+      <span className={styles.needed} style={{ width: share(needed) }} />
+      {used + needed > limit && <span className={styles.notch} style={{ left: share(limit) }} />}
+    </span>
   );
 }

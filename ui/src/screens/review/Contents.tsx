@@ -1,24 +1,32 @@
+import type { ReactNode } from "react";
 import type { Act, Subject } from "../../bindings";
 import { EffectBadge } from "../../domain/EffectBadge";
 import { NOUNS } from "../../domain/rows";
 import { Chips, Facts, Settings } from "../form/Settings";
 import { Diff } from "./Diff";
-import { NodesPicture } from "./NodesPicture";
+import { Nodes } from "./Nodes";
+import { MonthlyCost } from "./Outlay";
 import styles from "./Review.module.css";
 
+type Props = { subject: Subject; act?: Act; duration: ReactNode; limits: ReactNode };
+
 /** What the plan does to its subject, in the form that suits the act. */
-export function Contents({ subject, act }: { subject: Subject; act?: Act }) {
+export function Contents({ subject, act, duration, limits }: Props) {
   const { changes, impact } = subject.assessment;
   const { fate, kind, after } = impact;
   const nodes = kind === "group" && (fate !== "created" || Boolean(after.nodes));
-  const picture = nodes && <NodesPicture impact={impact} />;
+  const picture = nodes && <Nodes {...{ impact, duration, limits }} />;
+  const aside = nodes ? <MonthlyCost impact={impact} /> : duration;
 
   if (fate === "created") {
     return (
       <>
         {picture}
         <section className={styles.part} aria-label="Settings">
-          <h2>Settings</h2>
+          <header className={styles.heading}>
+            <h2>Settings</h2>
+            {aside}
+          </header>
           <Settings changes={changes} />
         </section>
       </>
@@ -26,19 +34,24 @@ export function Contents({ subject, act }: { subject: Subject; act?: Act }) {
   }
   return (
     <>
-      {fate === "deleted" && <Deleted subject={subject} />}
-      {act?.type === "action" && <Acted subject={subject} />}
-      {!act && <Diff changes={changes} effects={kind === "group"} />}
+      {fate === "deleted" && <Deleted subject={subject} aside={aside} />}
+      {act?.type === "action" && <Acted subject={subject} aside={aside} />}
+      {!act && <Diff changes={changes} effects={kind === "group"} aside={aside} />}
       {picture}
     </>
   );
 }
 
-function Deleted({ subject: { name, id, cluster, account, assessment } }: { subject: Subject }) {
+type PartProps = { subject: Subject; aside: ReactNode };
+
+function Deleted({ subject: { name, id, cluster, account, assessment }, aside }: PartProps) {
   const facts = Object.entries({ Name: name, Id: id, Cluster: cluster, Account: account });
   return (
     <section className={styles.part}>
-      <h2>The {NOUNS[assessment.impact.kind]} to delete</h2>
+      <header className={styles.heading}>
+        <h2>The {NOUNS[assessment.impact.kind]} to delete</h2>
+        {aside}
+      </header>
       <Facts
         facts={facts
           .filter(([, text]) => text)
@@ -48,16 +61,17 @@ function Deleted({ subject: { name, id, cluster, account, assessment } }: { subj
   );
 }
 
-function Acted({ subject: { assessment } }: { subject: Subject }) {
+function Acted({ subject: { assessment }, aside }: PartProps) {
   const [first] = assessment.changes;
   if (!first) return null;
   const nodes = assessment.changes.flatMap(({ before, after }) => before ?? after ?? []);
   return (
     <section className={styles.part}>
-      <div className={styles.acted}>
+      <header className={styles.heading}>
         <h2>{first.label}</h2>
         {first.effect && <EffectBadge effect={first.effect} />}
-      </div>
+        {aside}
+      </header>
       <Chips texts={nodes} />
     </section>
   );

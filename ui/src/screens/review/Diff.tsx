@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import type { Change } from "../../bindings";
 import { EffectBadge } from "../../domain/EffectBadge";
 import { countOf } from "../../lib/numbers";
@@ -13,11 +14,16 @@ function linesOf(entries: Line): Line[] {
   return [0, 1, 2].flatMap((wanted) => byField(entries.filter((it) => rank(it) === wanted)));
 }
 
-export function Diff({ changes, effects }: { changes: Change[]; effects: boolean }) {
+type Props = { changes: Change[]; effects: boolean; aside: ReactNode };
+
+export function Diff({ changes, effects, aside }: Props) {
   const absent = (words: string) => <span className={styles.absent}>{words}</span>;
   return (
     <section className={styles.part}>
-      <h2>{countOf(changes.length, "change")}</h2>
+      <header className={styles.heading}>
+        <h2>{countOf(changes.length, "change")}</h2>
+        {aside}
+      </header>
       <table className={styles.diff} aria-label="Changes">
         <thead>
           <tr>

@@ -5,11 +5,14 @@ import { Time } from "../../lib/Moment";
 import { useKeys } from "../../lib/useKeys";
 import { go, prompt, showGroup } from "../../navigation";
 import { Banner, Button, EmptyState, IconButton } from "../../parts";
-import { closeForm, DraftConflicts, DraftHeader } from "../form/DraftParts";
+import { closeForm, DraftConflicts, DraftHeader, DraftNotes } from "../form/DraftParts";
+import { isLoose } from "../form/draft";
 import frame from "../form/FormScreen.module.css";
 import { ApplyBar } from "./ApplyBar";
 import { Checks } from "./Checks";
 import { Contents } from "./Contents";
+import { Limits } from "./Limits";
+import { Duration } from "./Outlay";
 import styles from "./Review.module.css";
 import { Steps } from "./Steps";
 import { useReview } from "./useReview";
@@ -31,7 +34,7 @@ export function ReviewScreen(props: Props) {
 }
 
 function Review({ group, act }: Props) {
-  const { review, busy, failure, read, apply } = useReview(group, act);
+  const { review, busy, failure, outdated, editing, read, apply } = useReview(group, act);
   const [account] = group.split("/");
   const subject = review?.plan.subjects[0];
   const { kind, fate, removed, disturbed } = subject?.assessment.impact ?? {};
@@ -83,20 +86,34 @@ function Review({ group, act }: Props) {
         </EmptyState>
       );
     }
+    const { form, locals } = editing;
+    const { estimate, limitFields } = subject;
+    // Until the review has caught up with a changed limit, the form knows better.
+    const ahead = outdated ? form : null;
+    const shown = { ...subject, assessment: ahead?.assessment ?? subject.assessment };
+    const unsettled = Object.values(locals).some(isLoose)
+      ? "Correct the limits first."
+      : outdated && "The new limits have not been reviewed yet.";
     return (
       <>
-        <Headline plan={plan} subject={subject} />
+        <Headline plan={{ ...plan, headline: ahead?.headline ?? plan.headline }} subject={shown} />
+        {form && !form.creates && <DraftNotes form={form} />}
         <div className={frame.body}>
           <div className={styles.plan}>
             <DraftConflicts conflicts={subject.conflicts} onResolve={read} />
-            <Contents subject={subject} act={act} />
-            <Steps plan={plan} />
+            <Contents
+              subject={shown}
+              act={act}
+              duration={estimate && !outdated && <Duration estimate={estimate} />}
+              limits={limitFields.length > 0 && <Limits editing={editing} fields={limitFields} />}
+            />
+            <Steps plan={plan} outdated={outdated} />
           </div>
-          <Checks checks={subject.checks} />
+          <Checks checks={subject.checks} outdated={outdated} />
         </div>
         <ApplyBar
           review={review}
-          blocker={waiting ?? (failure ?? refusal)?.message ?? null}
+          blocker={waiting || failure?.message || unsettled || refusal?.message || null}
           back={back}
           destructive={fate === "deleted" || (Boolean(act) && (removed !== 0 || disturbed !== 0))}
           onApply={(consent) => apply(review, consent)}

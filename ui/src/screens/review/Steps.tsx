@@ -3,11 +3,11 @@ import { CopyText, Fold } from "../../parts";
 import styles from "./Review.module.css";
 
 /** The writes in order, each with the request that makes it. */
-export function Steps({ plan }: { plan: Plan }) {
+export function Steps({ plan, outdated }: { plan: Plan; outdated: boolean }) {
   const steps = plan.stages.flatMap(({ lanes }) => lanes).flatMap(({ steps }) => steps);
   const several = steps.length > 1;
   return (
-    <section className={styles.part} aria-label="Steps">
+    <section className={styles.part} aria-label="Steps" aria-busy={outdated}>
       {several && <h2>{steps.length} steps, one after another</h2>}
       <ol className={styles.steps}>
         {steps.map(({ id, title, preview }, index) => (

@@ -1,7 +1,8 @@
-// A review is read on entry and when the user asks, and at no other time: the plan that is applied
-// is the one that was on screen.
+// A review is read on entry, when the user asks and after they change a limit, and at no other
+// time: the plan that is applied is the one that was on screen.
 
 import { useCallback, useEffect, useRef, useState } from "react";
+import { useStore } from "zustand";
 import { messageOf } from "../../backend/client";
 import {
   type Act,
@@ -13,10 +14,15 @@ import {
   type Review,
 } from "../../bindings";
 import { go } from "../../navigation";
-import { inTurn } from "../form/draft";
+import { createDraft, inTurn } from "../form/draft";
+
+/** Typing a limit asks the cloud once, and not at every key. */
+const PAUSE_MS = 400;
 
 type State = {
   review: Review | null;
+  /** How many of the edits made on this screen the review includes. */
+  edits: number;
   busy: "reading" | "applying" | null;
   /** Why the latest reading or applying failed. The review on screen can no longer be applied. */
   failure: Failure | null;
@@ -28,7 +34,14 @@ function failureOf(error: unknown): Failure {
 }
 
 export function useReview(group: Ref, act?: Act) {
-  const [state, setState] = useState<State>({ review: null, busy: "reading", failure: null });
+  const [state, setState] = useState<State>({
+    review: null,
+    edits: 0,
+    busy: "reading",
+    failure: null,
+  });
+  const [draft] = useState(() => createDraft(group));
+  const drafted = useStore(draft.store);
   const readings = useRef(0);
   const applied = useRef<string>(null);
 
@@ -36,20 +49,31 @@ export function useReview(group: Ref, act?: Act) {
     async (first?: FormAction) => {
       const reading = ++readings.current;
       setState((state) => ({ ...state, busy: "reading" }));
+      const { edits } = draft.store.getState();
       const outcome = await inTurn(() => first && commands.edit(group, first))
         .then(() => (act ? commands.reviewAct([group], act) : commands.review(group)))
         .then(
-          (review) => ({ review, failure: null }),
+          (review) => {
+            // The limits' controls must rest on the same reading as the plan.
+            if (!act) draft.read();
+            return inTurn(() => ({ review, edits, failure: null }));
+          },
           (error) => ({ failure: failureOf(error) }),
         );
       if (reading === readings.current) setState((state) => ({ ...state, ...outcome, busy: null }));
     },
-    [group, act],
+    [group, act, draft],
   );
 
   useEffect(() => {
     read();
   }, [read]);
+
+  useEffect(() => {
+    if (drafted.edits === 0) return;
+    const timer = setTimeout(read, PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [read, drafted.edits]);
 
   async function apply({ id }: Review, consent: Consent) {
     if (applied.current === id) return;
@@ -63,5 +87,6 @@ export function useReview(group: Ref, act?: Act) {
     }
   }
 
-  return { ...state, read, apply };
+  const outdated = state.edits !== drafted.edits;
+  return { ...state, outdated, editing: { ...drafted, draft }, read, apply };
 }
