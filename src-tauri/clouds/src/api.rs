@@ -72,6 +72,11 @@ impl<I: Issuer> Api<I> {
         self.signed(true, || Ok(Call::new(self.dialect, method.clone(), url.clone()))).await
     }
 
+    /// A call with no body that changes something, whatever its method.
+    pub async fn once(&self, method: Method, url: &Url) -> Result<Reply, Failure> {
+        self.signed(false, || Ok(Call::new(self.dialect, method.clone(), url.clone()))).await
+    }
+
     pub async fn get<T: DeserializeOwned>(&self, url: &Url) -> Result<T> {
         self.fetch(url).await?.json()
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing outside this crate knows which provider it is talking to.
 
+mod activity;
 mod api;
 mod bare_metal;
 mod cloud;

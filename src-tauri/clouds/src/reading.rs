@@ -131,7 +131,7 @@ pub fn flag(on: bool) -> Option<Value> {
 
 /// A timestamp, to the minute.
 pub fn time(stamp: &str) -> Option<Value> {
-    let time = chrono::DateTime::parse_from_rfc3339(stamp).ok()?.to_utc();
+    let time = crate::activity::instant(stamp)?;
     Some(Value::Text(time.format("%Y-%m-%d %H:%M UTC").to_string()))
 }
 

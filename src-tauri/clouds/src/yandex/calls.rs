@@ -1,7 +1,9 @@
 //! The signed-in half of Yandex Cloud.
 
 use super::{
-    INFO, KUBERNETES, collection,
+    INFO, KUBERNETES,
+    activity::Authors,
+    collection,
     hosts::Hosts,
     nodes, path_of,
     requests::MASK,
@@ -20,7 +22,8 @@ use crate::{
 use async_trait::async_trait;
 use futures::future::try_join_all;
 use nodeyard_model::{
-    Choice, Context, Kind, Node, Ref, Resource, ScopeRef, State, Value, field::id, run::Attempt,
+    Choice, Context, Kind, Node, Ref, Resource, ScopeRef, State, Value, field::id, operation,
+    quota::Quota, run::Attempt,
 };
 use reqwest::StatusCode;
 use serde_json::Value as Json;
@@ -33,6 +36,7 @@ pub struct Account {
     pub hosts: Hosts,
     pub http: Http,
     pub api: Api<Iam>,
+    pub authors: Authors,
 }
 
 impl Account {
@@ -41,7 +45,7 @@ impl Account {
     }
 
     /// Most lists' items come under the last segment of their path.
-    async fn pages(&self, service: &str, path: &str, query: &[(&str, &str)]) -> Pages {
+    pub(super) async fn pages(&self, service: &str, path: &str, query: &[(&str, &str)]) -> Pages {
         self.pages_under(path.rsplit('/').next().unwrap_or_default(), service, path, query).await
     }
 
@@ -89,7 +93,7 @@ impl Account {
         self.pages("compute", &path, &[]).await.decode("instances").unwrap_or_default()
     }
 
-    async fn history(&self, resource: &Ref) -> Result<Vec<Operation>> {
+    pub(super) async fn history(&self, resource: &Ref) -> Result<Vec<Operation>> {
         self.pages("mks", &(path_of(resource) + "/operations"), &[]).await.decode("operations")
     }
 
@@ -207,6 +211,18 @@ impl Session for Account {
 
     async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>> {
         self.options(context, name).await
+    }
+
+    async fn quotas(&self, context: &Context) -> Result<Vec<Quota>> {
+        self.compute_quotas(&context.resource.reference.scope()).await
+    }
+
+    async fn activity(&self, group: &Ref) -> Result<Vec<operation::Operation>> {
+        self.latest_operations(group).await
+    }
+
+    async fn cancel(&self, _: &Ref, operation: &str) -> Result<()> {
+        self.ask_to_cancel(operation).await
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {

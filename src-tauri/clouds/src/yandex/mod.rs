@@ -2,6 +2,7 @@
 //!
 //! A scope is a folder's id, and a resource's path is its own id.
 
+mod activity;
 mod calls;
 mod creating;
 mod credentials;
@@ -17,6 +18,8 @@ mod nodes;
 mod operations;
 mod placement;
 mod platforms;
+mod prices;
+mod quotas;
 mod requests;
 mod rules;
 mod sensitive;
@@ -85,7 +88,8 @@ impl Cloud for Yandex {
         let (hosts, proof) = credentials::open(&login)?;
         let issuer = sign_in::Iam { http: http.clone(), hosts: hosts.clone(), proof };
         let api = Api::new(http.clone(), &DIALECT, issuer, Default::default());
-        Ok(Arc::new(calls::Account { name: login.account, hosts, http, api }))
+        let authors = Default::default();
+        Ok(Arc::new(calls::Account { name: login.account, hosts, http, api, authors }))
     }
 }
 
@@ -99,6 +103,10 @@ impl Provider for Yandex {
     }
 
     fn honours_keys(&self) -> bool {
+        true
+    }
+
+    fn cancels(&self) -> bool {
         true
     }
 

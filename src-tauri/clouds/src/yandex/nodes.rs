@@ -31,17 +31,18 @@ fn state(node: &wire::Node, changing: bool) -> NodeState {
     let cordoned = node.kubernetes_status.taints.iter().any(|taint| taint.key == CORDON);
     let has_fault = !node.cloud_status.status_message.is_empty();
     match (node.status.0.as_str(), node.cloud_status.status.0.as_str()) {
+        // A machine can be stuck on its way down or while stopped, too.
+        (status, _) if has_fault && status != "READY" => NodeState::NotReady,
         (_, "DELETING_INSTANCE" | "DELETED") => NodeState::Deleting,
         (_, "STOPPING_INSTANCE") => NodeState::Stopping,
         ("STOPPED", _) | (_, "STOPPED") => NodeState::Stopped,
         ("READY", _) if cordoned => NodeState::Draining,
         ("READY", "RUNNING_OUTDATED") => NodeState::Outdated,
         ("READY", _) => NodeState::Ready,
-        ("NOT_READY", "RUNNING_ACTUAL") if changing && !has_fault => NodeState::Starting,
+        ("NOT_READY", "RUNNING_ACTUAL") if changing => NodeState::Starting,
         ("MISSING", _) | ("NOT_READY", "RUNNING_ACTUAL" | "RUNNING_OUTDATED") => {
             NodeState::NotReady
         }
-        ("PROVISIONING" | "NOT_CONNECTED" | "NOT_READY", _) if has_fault => NodeState::NotReady,
         ("PROVISIONING" | "NOT_CONNECTED" | "NOT_READY", _) => NodeState::Starting,
         _ => NodeState::Unknown,
     }
@@ -64,6 +65,7 @@ mod tests {
             ("NOT_READY", "STARTING_INSTANCE", "", "", Starting),
             ("PROVISIONING", "CREATING_INSTANCE", "No quota", "", NotReady),
             ("NOT_READY", "RUNNING_ACTUAL", "", "", NotReady),
+            ("STOPPED", "STARTING_INSTANCE", "No quota", "", NotReady),
             ("MISSING", "", "", "", NotReady),
             ("STOPPED", "", "", "", Stopped),
             ("HIBERNATING", "RUNNING_ACTUAL", "", "", Unknown),

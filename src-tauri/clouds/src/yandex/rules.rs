@@ -7,7 +7,7 @@ use super::{
     network::{self, is_on, rows},
     network_rules, placement,
     platforms::PLATFORMS,
-    requests, shape, versions,
+    prices, quotas, requests, shape, versions,
 };
 use crate::planning;
 use nodeyard_model::{
@@ -16,8 +16,10 @@ use nodeyard_model::{
     check::{Check, Verdict},
     edit::diff_field,
     field::id,
+    impact::Price,
     words,
 };
+use std::collections::BTreeMap;
 
 impl Rules for Yandex {
     fn fields(&self, kind: Kind) -> &[Field] {
@@ -98,6 +100,14 @@ impl Rules for Yandex {
         size.as_number().map(|size| size as u32)
     }
 
+    fn price(&self, _: &Context, values: &Values) -> Option<Price> {
+        prices::of_node(values)
+    }
+
+    fn demand(&self, context: &Context, values: &Values) -> BTreeMap<String, f64> {
+        quotas::demand(context, values)
+    }
+
     fn checks(&self, proposal: &Proposal) -> Vec<Check> {
         let has_nodes = proposal.context.node_count() != Some(0);
         let warning = |applies: bool, title, detail| {
@@ -113,7 +123,10 @@ impl Rules for Yandex {
             "A safer way to change taints",
             "Clone the group with the new taints, scale this one to 0, then delete it.",
         );
-        [undrained, retainted, placement::spread_check(proposal)].into_iter().flatten().collect()
+        [undrained, retainted, placement::spread_check(proposal), versions::skew_check(proposal)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     fn actions(&self, context: &Context) -> Vec<Action> {

@@ -367,3 +367,53 @@ fn a_clone_in_another_cluster_fits_its_network_and_names_what_it_drops() {
         assert!(notes.contains(named), "{notes}");
     }
 }
+
+#[test]
+fn a_group_with_no_deploy_policy_and_a_new_one_roll_by_the_clouds_default() {
+    let bare = context(json!({"deployPolicy": null}), json!({}));
+    let limits = Yandex.limits(&propose(&Yandex, &bare, &[("ram", "64")]));
+    assert_eq!(limits, Some(values::DEFAULT_ROLLOUT));
+
+    let unborn = unborn_in("c1");
+    let edits = nodeyard_model::edit::diff(&Default::default(), &Yandex.defaults(&unborn));
+    let creation = Proposal::complete(&Yandex, &unborn, &edits);
+    let forecast = nodeyard_model::change::assess(&Yandex, &creation).impact.forecast.unwrap();
+    assert_eq!((forecast.limits, forecast.course.peak_nodes, forecast.exact), (None, 2, true));
+}
+
+#[test]
+fn version_skew_passes_only_when_the_master_and_the_channel_are_known() {
+    let verdict = |context: &Context, version| {
+        let checks = Yandex.checks(&propose(&Yandex, context, &[("version", version)]));
+        checks.iter().find(|it| it.title == "Version skew").map(|it| it.verdict)
+    };
+    let mut known = usual();
+    assert_eq!(verdict(&known, "1.32"), Some(Verdict::NotChecked));
+    let value = vec![Choice::new(Value::text("1.32"), None)];
+    known.lookups.insert("versions".into(), Aged { value, at: Time::UNIX_EPOCH });
+    assert_eq!(verdict(&known, "1.32"), Some(Verdict::Passed));
+    assert_eq!([verdict(&known, "1.31"), verdict(&known, "1.34")], [None, None]);
+    assert_eq!(verdict(&Context { cluster: None, ..known }, "1.32"), Some(Verdict::NotChecked));
+}
+
+#[test]
+fn a_node_draws_on_its_zones_quota_where_the_cloud_keeps_one() {
+    let quota = |id: &str| nodeyard_model::quota::Quota {
+        id: format!("compute.{id}"),
+        label: String::new(),
+        unit: "",
+        limit: 0.0,
+        used: 0.0,
+    };
+    let reported = ["instanceCores.count.a", "ssdDisks.size", "ssdDisks.size.a", "ssdDisks.size.b"];
+    let context = Context { quotas: Ok(reported.map(quota).into()), ..usual() };
+    let expected = [
+        ("instances.count", 1.0),
+        ("instanceCores.count.a", 8.0),
+        ("instanceMemory.size", 32.0),
+        ("ssdDisks.size", 96.0),
+        ("ssdDisks.size.a", 96.0),
+    ];
+    let expected = expected.map(|(id, amount)| (quota(id).id, amount));
+    assert_eq!(Yandex.demand(&context, &context.resource.values), expected.into());
+}

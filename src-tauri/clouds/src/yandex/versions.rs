@@ -5,7 +5,9 @@ use super::{
     lookups,
 };
 use nodeyard_model::{
-    Action, Advice, Choice, Context, Effect, EffectKind, Kind, Proposal, Value, field::id,
+    Action, Advice, Choice, Context, Effect, EffectKind, Kind, Proposal, Value,
+    check::{Check, Verdict},
+    field::id,
 };
 use std::cmp::Reverse;
 
@@ -76,6 +78,32 @@ pub fn advise(proposal: &Proposal) -> Advice {
         errors: wanted.and_then(|it| objection(context, it.as_text()?)).into_iter().collect(),
         ..Advice::default()
     }
+}
+
+/// A version that is certainly wrong is an error of its field, and is not told twice.
+pub fn skew_check(proposal: &Proposal) -> Option<Check> {
+    let context = proposal.context;
+    let wanted =
+        proposal.after(id::VERSION).filter(|_| proposal.touches(id::VERSION))?.as_text()?;
+    if objection(context, wanted).is_some() {
+        return None;
+    }
+    let own = proposal.before(id::VERSION).and_then(Value::as_text).and_then(parse);
+    let not_checked = |why: &str| (Verdict::NotChecked, why.to_owned());
+    let (verdict, detail) = match of_master(context).filter(|it| parse(it).is_some()) {
+        None => not_checked("The version of the cluster's master is not known."),
+        Some(_) if own.is_none() && !proposal.creates() => {
+            not_checked("The group's present version is not known.")
+        }
+        Some(_) if !context.lookups.contains_key(lookup::VERSIONS) => {
+            not_checked("The versions that the cluster's channel offers could not be read.")
+        }
+        Some(master) => (
+            Verdict::Passed,
+            format!("The channel offers {wanted}, and it suits the master's {master}."),
+        ),
+    };
+    Some(Check::new(verdict, "Version skew", detail))
 }
 
 pub fn actions(context: &Context) -> Vec<Action> {

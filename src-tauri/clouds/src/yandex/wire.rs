@@ -108,8 +108,20 @@ messages! {
     Member { id: String, taints: Vec<Taint> }
     Instance { id: String, instance_id: String, zone_id: String }
 
-    Operation { id: String, done: bool, error: Option<Status>, metadata: Json }
+    Operation {
+        id: String,
+        description: String,
+        created_at: String,
+        created_by: String,
+        modified_at: String,
+        done: bool,
+        error: Option<Status>,
+        metadata: Json,
+    }
     Status { code: Int, message: String }
+
+    Folder { cloud_id: String }
+    QuotaLimit { quota_id: String, limit: f64, usage: f64 }
 
     Named { id: String, name: String, status: Word }
     Listed {
