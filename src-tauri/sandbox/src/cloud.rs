@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::{
     Error,
     google::{BareMetal, SoleTenant},
+    quotas::{Amounts, Quota},
     selectel::Selectel,
     vkcloud::VkCloud,
     wire::{Call, Reply},
@@ -93,6 +94,25 @@ pub trait Cloud: Sync {
 
     /// Writes a node count into the group's JSON, if it holds one.
     fn store_size(&self, _group: &mut Value, _count: usize) {}
+
+    /// The id and limit of each quota that the cloud reports.
+    fn quota_limits(&self) -> Vec<(String, i64)> {
+        Vec::new()
+    }
+
+    /// What one node of a group takes of each quota. `detail` is null for a node yet to be made.
+    fn node_share(&self, _world: &World, _group: &Value, _detail: &Value) -> Amounts {
+        Amounts::new()
+    }
+
+    fn quota_complaint(&self, (id, _): &Quota, _limit: i64) -> String {
+        format!("Quota limit {id} exceeded")
+    }
+
+    /// Whether work that lacks quota stalls until there is some, rather than fail.
+    fn waits_for_quota(&self) -> bool {
+        false
+    }
 
     /// The field in which a group shows that it has work.
     fn status_field(&self) -> &'static str {

@@ -48,6 +48,14 @@ struct NodePatch {
     patch: Map<String, Value>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Limit {
+    account: String,
+    id: String,
+    limit: i64,
+}
+
 pub fn serve(world: &mut World, traffic: &mut Traffic, call: &Call) -> Reply {
     route(world, traffic, call).map_or_else(|refusal| refusal, Reply::ok)
 }
@@ -64,6 +72,7 @@ fn route(world: &mut World, traffic: &mut Traffic, call: &Call) -> Answer<Value>
             world.tokens.retain(|token| token.in_manifest && !all);
         }
         ("POST", ["accounts", name]) => revoke(world, name, body(call)?)?,
+        ("POST", ["quotas"]) => set_limit(world, body(call)?)?,
         ("GET", ["quirks"]) => return Ok(json!(world.quirks())),
         ("POST", ["quirks"]) => return set_quirks(world, body(call)?),
         ("POST", ["quirks", "flip"]) => {
@@ -141,6 +150,7 @@ fn describe(world: &World, cluster: &Cluster, id: &str) -> Value {
         "url": world.url() + &cloud.group_path(cluster, &group),
         "nodes": group.nodes.len(),
         "busy": group.work.is_some(),
+        "extremes": group.extremes(),
     });
     description["json"] = cloud.show(world, cluster, &group);
     description
@@ -149,7 +159,12 @@ fn describe(world: &World, cluster: &Cluster, id: &str) -> Value {
 fn change_group(world: &mut World, call: &Call, mut group: Group, action: &str) -> Answer<()> {
     let cloud =
         world.home(&group.id).ok_or_else(|| missing(format!("group {}", group.id)))?.cloud();
+    group.note_extremes();
     let count = match action {
+        "reset-extremes" => {
+            group.extremes = None;
+            None
+        }
         "patch" => {
             let size = cloud.fixed_size(&group.json);
             json_patch::merge(&mut group.json, &Value::Object(body(call)?));
@@ -214,6 +229,19 @@ fn revoke(world: &mut World, name: &str, change: Revocation) -> Answer<()> {
     } else {
         world.settings.revoked.remove(name);
     }
+    Ok(())
+}
+
+fn set_limit(world: &mut World, Limit { account, id, limit }: Limit) -> Answer<()> {
+    let clouds = world.clouds().into_iter().filter(|it| it.accounts().contains(&account.as_str()));
+    if !clouds.flat_map(|cloud| cloud.quota_limits()).any(|(own, _)| own == id) {
+        return Err(missing(format!("quota {id} in an account {account}")));
+    }
+    if limit < 0 {
+        return Err(misuse("limit must not be negative"));
+    }
+    world.settings.limits.entry(account).or_default().insert(id, limit);
+    world.meter_again(|_| true);
     Ok(())
 }
 

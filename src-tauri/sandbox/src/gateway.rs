@@ -188,14 +188,14 @@ impl Traffic {
     }
 }
 
-/// Sign-ins, dry runs and two of Google's reads are not writes, whatever their method.
+/// Whatever their method, a cancel is a write, and sign-ins, dry runs and two of Google's reads are not.
 fn is_write(call: &Call) -> bool {
     let is_dry = ["validateOnly", "validate_only"]
         .iter()
         .any(|name| call.param(name).as_deref() == Some("true"));
     let is_read = call.method == Method::POST
         && matches!(call.segments().last(), Some(&("tokens" | "token" | "listNodes" | "wait")));
-    !(call.method.is_safe() || is_dry || is_read)
+    call.uri.path().ends_with(":cancel") || !(call.method.is_safe() || is_dry || is_read)
 }
 
 fn redacted(value: Value) -> Value {
@@ -235,7 +235,8 @@ pub async fn pass(server: Arc<Server>, call: Call) -> Response {
                 Kind::Drop => None,
                 Kind::Truncate => {
                     // A read has no effect to hold back, so its real reply is the one to cut.
-                    let real = done.or_else(|| call.method.is_safe().then(carry_out).flatten());
+                    let is_read = call.method.is_safe() && !is_write(&call);
+                    let real = done.or_else(|| is_read.then(carry_out).flatten());
                     truncate(real.unwrap_or_else(|| Reply::wrap("id", "cut short").into_response()))
                         .await
                 }

@@ -3,6 +3,9 @@
 use chrono::{SecondsFormat, TimeDelta, Utc};
 use fastrand::Rng;
 
+/// In minutes: a little over a day, so that times of day differ.
+pub const DAY: i64 = 1447;
+
 /// A generator that depends only on its arguments, so the order of calls never changes a result.
 pub fn rng(text: &str, salt: u64) -> Rng {
     let fnv = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3);
@@ -34,7 +37,7 @@ pub fn minutes_ago(minutes: i64) -> String {
 }
 
 pub fn days_ago(days: i64) -> String {
-    minutes_ago(days * 1447)
+    minutes_ago(days * DAY)
 }
 
 pub fn timestamp(time: chrono::DateTime<Utc>) -> String {

@@ -15,6 +15,7 @@ mod keystone;
 mod kubernetes;
 mod nodes;
 mod quirks;
+mod quotas;
 mod schema;
 mod selectel;
 mod server;

@@ -18,6 +18,8 @@ pub enum Phase {
     Stopped,
     /// Will never become ready; the node's `trouble` says why.
     Stuck,
+    /// Waits for quota to be made or started; the node's `trouble` says which.
+    Starved,
 }
 
 impl Phase {
@@ -28,7 +30,7 @@ impl Phase {
             Self::Booting => Some(40.0),
             Self::Joining | Self::Starting => Some(25.0),
             Self::Stopping | Self::Deleting => Some(15.0),
-            Self::Ready | Self::Stopped | Self::Stuck => None,
+            Self::Ready | Self::Stopped | Self::Stuck | Self::Starved => None,
         }
     }
 }
@@ -53,12 +55,14 @@ pub struct Node {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Fate {
     Stay,
+    /// Awaits its turn to be restarted in place.
+    Queued,
     Restart,
     Leave,
 }
 
 impl Node {
-    fn enter(&mut self, phase: Phase, group: &str, time: f64) {
+    pub fn enter(&mut self, phase: Phase, group: &str, time: f64) {
         let jitter = 0.8 + 0.4 * ids::rng(group, self.serial * 16 + phase as u64).f64();
         self.phase = phase;
         self.until = phase.seconds().map(|seconds| time + seconds * jitter);
@@ -66,7 +70,8 @@ impl Node {
 
     /// Runs the new template, or is on its way to.
     fn is_current(&self) -> bool {
-        self.fate == Fate::Restart || (self.fate == Fate::Stay && !self.outdated)
+        matches!(self.fate, Fate::Queued | Fate::Restart)
+            || (self.fate == Fate::Stay && !self.outdated)
     }
 
     fn take_down(&mut self, fate: Fate, group: &str, time: f64) {
@@ -97,12 +102,45 @@ pub struct Rollout {
     pub disruption: Disruption,
     pub max_expansion: usize,
     pub max_unavailable: usize,
+    /// How many nodes must serve for a queued one to be restarted.
+    #[serde(default)]
+    pub min_available: usize,
     /// The nodes that the write picks out, by serial.
     #[serde(default)]
     pub picked: Vec<(u64, Fate)>,
 }
 
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Extremes {
+    peak_nodes: usize,
+    fewest_serving: usize,
+}
+
 impl Group {
+    /// The extremes so far, this instant included. A node that drains no longer serves.
+    pub fn extremes(&self) -> Extremes {
+        let now = Extremes {
+            peak_nodes: self
+                .count(|node| node.phase != Phase::Starved || node.fate == Fate::Restart),
+            fewest_serving: self.count(|node| node.phase == Phase::Ready),
+        };
+        let past = self.extremes.unwrap_or(now);
+        Extremes {
+            peak_nodes: past.peak_nodes.max(now.peak_nodes),
+            fewest_serving: past.fewest_serving.min(now.fewest_serving),
+        }
+    }
+
+    pub fn note_extremes(&mut self) {
+        self.extremes = Some(self.extremes());
+    }
+
+    /// The version of the group that a node runs.
+    pub fn version_of(&self, node: &Node) -> &Value {
+        self.work.as_ref().filter(|_| node.outdated).map_or(&self.json, |work| &work.before)
+    }
+
     /// Adds a ready node to the emptiest zone.
     pub fn add_node(&mut self, zones: &[String], created: String) -> &mut Node {
         let zone =
@@ -146,9 +184,27 @@ impl Rollout {
                 node.fate = Fate::Leave;
                 node.enter(Phase::Stopping, &group.id, time);
             }
-            if let Some((_, fate)) = self.picked.iter().find(|(serial, _)| *serial == node.serial) {
-                node.take_down(*fate, &group.id, time);
+            match self.picked.iter().find(|(serial, _)| *serial == node.serial) {
+                Some((_, Fate::Queued)) => node.fate = Fate::Queued,
+                Some((_, fate)) => node.take_down(*fate, &group.id, time),
+                None => {}
             }
+        }
+    }
+
+    /// Turns a rollout that has begun round: the nodes that it changed are now the outdated ones.
+    pub fn reverse(&mut self, group: &mut Group) {
+        self.disruption = self.disruption.min(Disruption::Recreate);
+        group.nodes.retain(|node| node.phase != Phase::Starved || node.fate == Fate::Restart);
+        for node in &mut group.nodes {
+            let was_picked = self.picked.contains(&(node.serial, Fate::Queued));
+            match node.fate {
+                Fate::Queued => node.fate = Fate::Stay,
+                Fate::Stay if was_picked => node.fate = Fate::Queued,
+                _ => {}
+            }
+            let is_changed = !node.outdated && node.phase != Phase::Starved;
+            node.outdated = is_changed && self.disruption != Disruption::None;
         }
     }
 
@@ -177,6 +233,19 @@ impl Rollout {
         self.shrink(group, time);
         self.grow(group, time);
         self.retire(group, time);
+        self.restart_queued(group, time);
+    }
+
+    fn restart_queued(&self, group: &mut Group, time: f64) {
+        while let Some(index) = group.nodes.iter().position(|node| node.fate == Fate::Queued) {
+            let is_allowed = group.count(|node| node.fate == Fate::Restart) < self.max_unavailable
+                && group.count(|node| node.phase == Phase::Ready) > self.min_available;
+            // Limits that no node can meet would hold the work for ever.
+            if !is_allowed && group.nodes.iter().any(|node| node.until.is_some()) {
+                return;
+            }
+            group.nodes[index].take_down(Fate::Restart, &group.id, time);
+        }
     }
 
     fn shrink(&self, group: &mut Group, time: f64) {

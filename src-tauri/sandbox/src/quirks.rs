@@ -61,6 +61,11 @@ pub struct Quirks {
     pub validation_is_immediate: bool,
     pub operations_show_stages: bool,
     pub user_needs_quota_project: bool,
+    pub cancel_needs_post: bool,
+    pub honour_cancel: bool,
+    pub honour_pool_cancel: bool,
+    pub kubelet_change_all_at_once: bool,
+    pub flavor_change_all_at_once: bool,
 }
 
 impl Default for Quirks {
@@ -119,6 +124,11 @@ impl Default for Quirks {
             validation_is_immediate: true,
             operations_show_stages: true,
             user_needs_quota_project: false,
+            cancel_needs_post: false,
+            honour_cancel: true,
+            honour_pool_cancel: false,
+            kubelet_change_all_at_once: false,
+            flavor_change_all_at_once: false,
         }
     }
 }
@@ -187,6 +197,11 @@ impl Quirks {
             &mut self.validation_is_immediate,
             &mut self.operations_show_stages,
             &mut self.user_needs_quota_project,
+            &mut self.cancel_needs_post,
+            &mut self.honour_cancel,
+            &mut self.honour_pool_cancel,
+            &mut self.kubelet_change_all_at_once,
+            &mut self.flavor_change_all_at_once,
         ] {
             *fact = !*fact;
         }

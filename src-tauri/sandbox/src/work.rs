@@ -8,13 +8,16 @@ use serde_json::{Map, Value};
 
 use crate::{
     ids, json,
-    nodes::{Phase, Rollout},
+    nodes::{Disruption, Phase, Rollout},
+    quotas::Room,
     world::{Group, World},
 };
 
 const SETTLE_SECONDS: f64 = 8.0;
 const FAIL_SECONDS: f64 = 30.0;
 const ROLLBACK_SECONDS: f64 = 15.0;
+/// The failure with which cancelled work ends.
+pub const CANCELLED: &str = "The operation was cancelled";
 
 /// An ending that a test has ordered.
 #[derive(Clone, Serialize, Deserialize)]
@@ -66,6 +69,13 @@ pub struct Work {
     pub rollout: Rollout,
     /// The group as it was, which its outdated nodes still run.
     pub before: Value,
+    #[serde(default)]
+    pub size_before: usize,
+    #[serde(default)]
+    pub rooms: Vec<Room>,
+    /// It is being undone, and `before` is what was abandoned.
+    #[serde(default)]
+    pub cancelled: bool,
     pub outcome: Option<Outcome>,
     pub stage: Stage,
     /// When the stage ends, unless that is up to the nodes.
@@ -87,6 +97,17 @@ impl Work {
 
     fn message(&self) -> Option<String> {
         self.outcome.as_ref()?.message.clone()
+    }
+
+    pub fn make_changes(&self, group: &mut Value) {
+        for (field, value) in &self.changes {
+            json::set(group, field, value.clone());
+        }
+    }
+
+    fn roll(&self, group: &mut Group, time: f64) {
+        self.rollout.step(group, time);
+        group.ration(&self.rooms, time);
     }
 
     fn wait(&mut self, stage: Stage, until: Option<f64>) {
@@ -126,6 +147,10 @@ impl World {
         };
         self.note_failure(&group.cluster, None);
         work.before = group.json.clone();
+        work.size_before = group.nodes.len();
+        group.note_extremes();
+        self.put(group.clone());
+        self.meter(&group, &mut work);
         work.wait(Stage::Lagging, Some(self.clock.now() + lag));
         group.work = Some(work);
         self.put(group);
@@ -143,6 +168,44 @@ impl World {
         true
     }
 
+    /// Undoes the work of an operation, which then fails. False if it is too late: the nodes are
+    /// done, the work has failed, or it is a deletion.
+    pub fn cancel(&mut self, operation: &str) -> bool {
+        let is_its = |work: &Work| work.operation.as_deref() == Some(operation);
+        let found = self.groups.values().find(|group| group.work.as_ref().is_some_and(is_its));
+        let Some(mut group) = found.cloned() else { return false };
+        let Some(mut work) = group.work.take().filter(|work| {
+            matches!(work.stage, Stage::Rolling | Stage::Hung)
+                && work.kind != Kind::Delete
+                && !work.cancelled
+        }) else {
+            return false;
+        };
+        if work.stage == Stage::Hung {
+            group.nodes.truncate(work.size_before);
+            work.rollout.disruption = Disruption::None;
+        } else {
+            work.rollout.reverse(&mut group);
+        }
+        for (field, abandoned) in &work.changes {
+            json::set(&mut group.json, field, work.before[field].clone());
+            json::set(&mut work.before, field, abandoned.clone());
+        }
+        work.rollout.size = work.size_before;
+        if let Some(home) = self.home(&group.id) {
+            work.rollout.zones = home.cloud().zones(&group.json);
+        }
+        work.cancelled = true;
+        work.outcome = Some(Outcome { outcome: Ending::Fail, message: Some(CANCELLED.into()) });
+        self.meter(&group, &mut work);
+        self.report(&mut group, &work, Event::Failing(CANCELLED));
+        work.roll(&mut group, self.clock.now());
+        work.wait(Stage::Rolling, Some(self.clock.now()));
+        group.work = Some(work);
+        self.put(group);
+        true
+    }
+
     /// Removes a group at once, failing any work it has.
     pub fn destroy(&mut self, mut group: Group) {
         if let Some(work) = group.work.take() {
@@ -156,13 +219,17 @@ impl World {
         self.end_due_upgrades(now);
         let due: Vec<_> =
             self.due.iter().filter(|(_, time)| **time <= now).map(|(id, _)| id.clone()).collect();
-        for id in due {
-            let Some(mut group) = self.group(&id) else { continue };
+        for id in &due {
+            let Some(mut group) = self.group(id) else { continue };
             let mut exists = true;
             while let Some(time) = group.next_change().filter(|time| *time <= now) {
                 exists = self.step(&mut group, time);
+                group.note_extremes();
             }
-            if exists { self.put(group) } else { self.remove(&id) }
+            if exists { self.put(group) } else { self.remove(id) }
+        }
+        if !due.is_empty() {
+            self.meter_again(Group::is_starved);
         }
     }
 
@@ -178,9 +245,14 @@ impl World {
                 work.wait(Stage::Rolling, Some(time));
             }
             Stage::Rolling => {
-                work.rollout.step(group, time);
-                work.until = Some(time);
-                if group.nodes.iter().all(|node| node.until.is_none()) {
+                work.roll(group, time);
+                if group.nodes.iter().any(|node| node.until.is_some()) {
+                    work.until = Some(time);
+                } else if group.is_starved() {
+                    work.until = None;
+                } else if work.cancelled {
+                    work.wait(Stage::RollingBack, Some(time + ROLLBACK_SECONDS));
+                } else {
                     work.wait(Stage::Settling, Some(time + SETTLE_SECONDS));
                 }
             }
@@ -228,13 +300,11 @@ impl World {
             }
             None => {
                 work.rollout.begin(group, time);
-                work.rollout.step(group, time);
+                work.roll(group, time);
                 work.wait(Stage::Rolling, Some(time));
             }
         }
-        for (field, value) in &work.changes {
-            json::set(&mut group.json, field, value.clone());
-        }
+        work.make_changes(&mut group.json);
     }
 
     fn set_status(&self, group: &mut Group, work: &Work, is_working: bool) {

@@ -4,6 +4,7 @@
 
 use std::{
     borrow::Cow,
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet},
     ops::Bound,
     time::Instant,
@@ -19,8 +20,9 @@ use crate::{
     ids,
     journal::Table,
     json,
-    nodes::Node,
+    nodes::{Extremes, Node},
     quirks::Quirks,
+    quotas::Amounts,
     upgrades::Upgrade,
     work::{Outcome, Work},
 };
@@ -67,6 +69,8 @@ pub struct Group {
     pub operations: Vec<String>,
     pub work: Option<Work>,
     pub next_outcome: Option<Outcome>,
+    #[serde(default)]
+    pub extremes: Option<Extremes>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,6 +103,9 @@ pub struct Settings {
     pub port: u16,
     pub quirks: Quirks,
     pub revoked: BTreeSet<String>,
+    /// The quota limits that tests have set, by account and id.
+    #[serde(default)]
+    pub limits: BTreeMap<String, BTreeMap<String, i64>>,
     /// How many generators have been handed out.
     pub draws: u64,
 }
@@ -147,6 +154,8 @@ pub struct World {
     homes: BTreeMap<String, String>,
     /// When each group in motion next changes.
     pub due: BTreeMap<String, f64>,
+    /// What a cluster's generated members use, by its id and their number.
+    pub generated_usage: RefCell<BTreeMap<(String, usize), Amounts>>,
 }
 
 impl World {
@@ -212,7 +221,8 @@ impl World {
         Some(self.member(self.home(id)?, id).into_owned())
     }
 
-    pub fn put(&mut self, group: Group) {
+    pub fn put(&mut self, mut group: Group) {
+        group.note_extremes();
         if self.homes.insert(group.id.clone(), group.cluster.clone()).is_none()
             && let Some(cluster) = self.clusters.get_mut(&group.cluster)
         {

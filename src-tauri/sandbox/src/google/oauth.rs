@@ -10,10 +10,11 @@ use crate::{
     json::text,
     keys::{self, Jwt},
     wire::{Answer, Call, Reply},
-    world::World,
+    world::{Token, World},
 };
 
 pub const EMAIL: &str = "nodeyard@example-corp-prod.iam.gserviceaccount.com";
+pub const CI_EMAIL: &str = "terraform-ci@example-corp-prod.iam.gserviceaccount.com";
 const KEY_ID: &str = "7d41c09be2a35f68d1b04c97e3a2f5b816c0d4e9";
 const CLIENT_ID: &str = "518302946117-sandbox.apps.example";
 const AUDIENCE: &str = "https://oauth2.googleapis.com/token";
@@ -108,12 +109,19 @@ fn verify(world: &World, assertion: &str) -> Answer<()> {
     Ok(())
 }
 
+fn token<'a>(world: &'a World, call: &Call) -> Option<&'a Token> {
+    let bearer = call.header("authorization")?.strip_prefix("Bearer ")?;
+    world.live_token(bearer).filter(|token| token.account == ACCOUNT)
+}
+
+/// Who makes a call. The manifest's ready token is the CI's.
+pub fn author(world: &World, call: &Call) -> &'static str {
+    if token(world, call).is_some_and(|token| token.in_manifest) { CI_EMAIL } else { EMAIL }
+}
+
 /// Checks a call's token, and the project that it bills its quota to.
 pub fn admit(world: &World, call: &Call, service: &str) -> Answer<()> {
-    let bearer = call.header("authorization").and_then(|header| header.strip_prefix("Bearer "));
-    let token =
-        bearer.and_then(|bearer| world.live_token(bearer)).filter(|token| token.account == ACCOUNT);
-    let token = token.ok_or_else(|| {
+    let token = token(world, call).ok_or_else(|| {
         error("UNAUTHENTICATED", "Request had invalid authentication credentials.")
     })?;
     match call.header("x-goog-user-project") {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     cloud::Cloud,
-    ids,
+    ids::{self, DAY},
     json::{pairs, text},
     kubernetes::taints,
     world::{Cluster, Group, World},
@@ -149,17 +149,18 @@ fn cluster(world: &mut World, name: &str, pool: &str, version: &str, window: &st
     }
 }
 
+/// Adds a task that began `age` minutes ago.
 fn past_task(
     world: &mut World,
     cluster: &Cluster,
     group: Option<&str>,
     kind: &str,
-    time: &str,
+    age: i64,
     failure: Option<&str>,
 ) {
-    let id = open_task(world, cluster, group, kind, time);
+    let id = open_task(world, cluster, group, kind, &ids::minutes_ago(age));
     if let Some(task) = world.operations.get_mut(&id) {
-        end_task(&mut task.json, failure, time);
+        end_task(&mut task.json, failure, &ids::minutes_ago(age - 3));
     }
 }
 
@@ -172,11 +173,11 @@ pub fn populate(world: &mut World) {
     for (name, pool, version, window, sketches) in sites {
         let cluster = cluster(world, name, pool, version, window);
         world.clusters.insert(cluster.id.clone(), cluster.clone());
-        past_task(world, &cluster, None, "CREATE_CLUSTER", text(&cluster.json["created_at"]), None);
+        past_task(world, &cluster, None, "CREATE_CLUSTER", 240 * DAY, None);
         for (age, sketch) in (1..).zip(sketches) {
             let created = ids::days_ago(200 / age);
             let mut group = sketch.build(&cluster, ids::uuid(&mut world.rng()), &created);
-            past_task(world, &cluster, Some(&group.id), "CLUSTER_RESIZE", &created, None);
+            past_task(world, &cluster, Some(&group.id), "CLUSTER_RESIZE", 200 / age * DAY, None);
             if sketch.labels == NOTEBOOKS.labels {
                 let failure = "Quota exceeded for compute_ram in ru-7b: 131072 MB requested, 65536 MB available";
                 past_task(
@@ -184,10 +185,17 @@ pub fn populate(world: &mut World) {
                     &cluster,
                     Some(&group.id),
                     "NODE_GROUP_RESIZE",
-                    &ids::minutes_ago(170),
+                    170,
                     Some(failure),
                 );
                 group.json["status"] = "ERROR".into();
+            }
+            if sketch.labels == MONITORING.labels {
+                for (kind, age) in
+                    [("UPDATE_NODEGROUP_LABELS", 2 * DAY), ("NODE_GROUP_RESIZE", 7 * 60)]
+                {
+                    past_task(world, &cluster, Some(&group.id), kind, age, None);
+                }
             }
             world.put(group);
         }

@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::{KEYSTONE, POOLS, error, flavors::Flavor, unknown_call};
+use super::{KEYSTONE, POOLS, Selectel, error, flavors::Flavor, unknown_call};
 use crate::{
     ids,
-    json::{int, text},
+    json::{int, set, text},
+    quotas::Amounts,
     wire::{Answer, Call, Reply},
     world::World,
 };
@@ -63,47 +64,50 @@ pub fn serve(world: &World, call: &Call, pool: &str, path: &[&str]) -> Answer {
     })
 }
 
-/// What is used follows the groups. The limits are shown, and never enforced.
-fn quotas(world: &World, call: &Call, pool: &str) -> Reply {
-    let clusters = world
-        .clusters
-        .values()
-        .filter(|cluster| cluster.account == KEYSTONE.account && cluster.region == pool);
-    let groups: Vec<_> = clusters.flat_map(|cluster| world.shown(cluster)).collect();
+pub fn quota_limits() -> Vec<(String, i64)> {
     let disks = VOLUME_KINDS
         .iter()
         .chain(&["local"])
-        .map(|kind| (format!("volume_gigabytes_{kind}"), 40_000));
-    let limits = [("compute_cores".to_owned(), 2000), ("compute_ram".to_owned(), 8 << 20)]
+        .map(|kind| (format!("volume_gigabytes_{kind}"), 200_000));
+    [("compute_cores".into(), 4000), ("compute_ram".into(), 32 << 20)]
         .into_iter()
-        .chain(disks);
-    let asked: Vec<_> = call
-        .params()
-        .into_iter()
-        .filter(|(name, _)| name == "resource")
-        .map(|(_, resource)| resource)
-        .collect();
-    let quota = |(resource, limit): (String, i64)| {
-        let in_zone = |zone: String| {
-            let own = groups.iter().filter(|group| group.json["availability_zone"] == zone);
-            let used = own.map(|group| {
-                per_node(&group.json, &resource).saturating_mul(group.nodes.len() as i64)
-            });
-            json!({"zone": zone, "value": limit, "used": used.fold(0, i64::saturating_add)})
-        };
-        (resource.clone(), Value::from(zones(pool).map(in_zone)))
-    };
-    let limits = limits.filter(|(resource, _)| asked.is_empty() || asked.contains(resource));
-    Reply::wrap("quotas", limits.map(quota).collect::<Value>())
+        .chain(disks)
+        .collect()
 }
 
-fn per_node(group: &Value, resource: &str) -> i64 {
+pub fn node_share(group: &Value) -> Amounts {
     let flavor = Flavor::find(text(&group["flavor_id"]));
+    let (cores, ram) = flavor.map_or((0, 0), |flavor| (flavor.vcpus, flavor.ram_mb));
     let kind = text(&group["volume_type"]).split_once('.').map_or("local", |(kind, _)| kind);
-    match resource {
-        "compute_cores" => flavor.map_or(0, |flavor| flavor.vcpus.into()),
-        "compute_ram" => flavor.map_or(0, |flavor| flavor.ram_mb.into()),
-        _ if resource.strip_prefix("volume_gigabytes_") == Some(kind) => int(&group["volume_gb"]),
-        _ => 0,
+    let shares = [
+        ("compute_cores".into(), cores.into()),
+        ("compute_ram".into(), ram.into()),
+        (format!("volume_gigabytes_{kind}"), int(&group["volume_gb"])),
+    ];
+    shares.map(|(id, amount)| ((id, text(&group["availability_zone"]).into()), amount)).into()
+}
+
+/// With no filter the reply is partial: memory is missing.
+fn quotas(world: &World, call: &Call, pool: &str) -> Reply {
+    const MISSING: &str = "compute_ram";
+    let asked = call.params().into_iter().filter(|(name, _)| name == "resource");
+    let asked: Vec<_> = asked.map(|(_, resource)| resource).collect();
+    let usage = world.usage(&Selectel, KEYSTONE.account);
+    let quota = |id: String| {
+        let limit = world.limit(&Selectel, KEYSTONE.account, &id);
+        let in_zone = |zone: String| {
+            let mut quota = json!({"zone": zone, "value": limit});
+            set(&mut quota, "used", usage.get(&(id.clone(), zone)).copied().into());
+            quota
+        };
+        (id.clone(), Value::from(zones(pool).map(in_zone)))
+    };
+    let ids = quota_limits().into_iter().map(|(id, _)| id);
+    let ids = ids.filter(|id| if asked.is_empty() { id != MISSING } else { asked.contains(id) });
+    let quotas: Value = ids.map(quota).collect();
+    if !asked.is_empty() {
+        return Reply::wrap("quotas", quotas);
     }
+    let errors = zones(pool).map(|zone| json!({"resource": MISSING, "zone": zone, "message": "the service did not answer", "code": 503}));
+    Reply::new(207, json!({"quotas": quotas, "errors": errors}))
 }

@@ -17,6 +17,7 @@ use crate::{
     ids,
     json::{at, set, text},
     keystone::{Endpoint, Keystone, Named, Service},
+    quotas::{Amounts, Quota},
     wire::{Answer, Call, Reply},
     work::Event,
     world::{Cluster, Group, World},
@@ -232,6 +233,18 @@ impl Cloud for Selectel {
 
     fn keeps_failed_creation(&self) -> bool {
         true
+    }
+
+    fn quota_limits(&self) -> Vec<(String, i64)> {
+        lookups::quota_limits()
+    }
+
+    fn node_share(&self, _: &World, group: &Value, _: &Value) -> Amounts {
+        lookups::node_share(group)
+    }
+
+    fn quota_complaint(&self, (id, zone): &Quota, limit: i64) -> String {
+        format!("Quota exceeded for {id} in {zone}: the limit is {limit}")
     }
 
     fn zones(&self, group: &Value) -> Vec<String> {

@@ -122,7 +122,7 @@ pub fn show(group: &Group) -> Value {
             Phase::Joining => "DEPLOYING",
             Phase::Ready | Phase::Draining => "DEPLOYED",
             Phase::Stopping | Phase::Deleting | Phase::Stopped => "DRAINED",
-            Phase::Stuck => "FAILED",
+            Phase::Stuck | Phase::Starved => "FAILED",
         };
         json!({
             "uuid": ids::uuid(&mut ids::rng(&group.id, node.serial)),

@@ -140,7 +140,7 @@ fn is_reconciling(world: &World, cluster: &Cluster) -> bool {
 }
 
 /// Starts work, unless the group or its cluster is busy or the cluster is not running.
-fn start(world: &mut World, group: Group, work: Work) -> Answer<()> {
+fn start(world: &mut World, group: Group, mut work: Work) -> Answer<()> {
     let cluster = world
         .clusters
         .get(&group.cluster)
@@ -152,6 +152,9 @@ fn start(world: &mut World, group: Group, work: Work) -> Answer<()> {
         || (is_exclusive && work_in(world, cluster).next().is_some())
     {
         return Err(error(409, "The cluster is busy. Try again when it is running."));
+    }
+    if world.quirks().flavor_change_all_at_once {
+        work.rollout.max_unavailable = work.rollout.size.max(1);
     }
     world.begin(group, work, world.quirks().lag_seconds);
     Ok(())

@@ -3,13 +3,15 @@
 use serde_json::{Value, json};
 
 use super::{
-    PROD, STAGING, Tenant, code,
+    PROD, STAGING, Tenant,
+    authors::{AUTO_UPGRADE, ON_CALL},
+    code,
     sketch::{Sketch, cluster, sketch},
     typed_group,
     writes::{self, new_id, open_operation},
 };
 use crate::{
-    ids,
+    ids::{self, DAY},
     json::{entries, pairs},
     nodes::Phase,
     world::{Cluster, Group, World},
@@ -37,20 +39,38 @@ impl<'a> Site<'a> {
 
     /// Adds a group, and gives a copy to change further.
     fn add(&mut self, sketch: Sketch) -> Group {
-        let created = ids::days_ago(self.world.rng().i64(20..280));
+        let age = self.world.rng().i64(20..280) * DAY;
+        let created = ids::minutes_ago(age);
         let sketch =
             sketch.with("labels", json!({"env": self.tenant.folder_name})).complete(self.tenant);
         let mut group = sketch.build(&self.cluster, new_id(self.world), &created);
         let response = json!({"response": typed_group(&group)});
-        self.past_operation(&mut group, "Create", &created, response);
+        self.past_operation(&mut group, self.tenant.ci, "Create", (age, 3), response);
         self.world.put(group.clone());
         group
     }
 
-    fn past_operation(&mut self, group: &mut Group, verb: &str, time: &str, result: Value) {
-        let id = open_operation(self.world, self.tenant, group, verb, time);
+    /// Adds an operation that succeeded, as [`Self::past_operation`] does.
+    fn past_change(&mut self, mut group: Group, author: &str, verb: &str, minutes: (i64, i64)) {
+        let response = json!({"response": typed_group(&group)});
+        self.past_operation(&mut group, author, verb, minutes, response);
+        self.world.put(group);
+    }
+
+    /// Adds an operation that began `age` minutes ago and took `length`.
+    fn past_operation(
+        &mut self,
+        group: &mut Group,
+        author: &str,
+        verb: &str,
+        (age, length): (i64, i64),
+        result: Value,
+    ) {
+        let id =
+            open_operation(self.world, self.tenant, author, group, verb, &ids::minutes_ago(age));
         if let Some(operation) = self.world.operations.get_mut(&id) {
             operation.json["done"] = true.into();
+            operation.json["modifiedAt"] = ids::minutes_ago(age - length).into();
             entries(&result).for_each(|(key, value)| operation.json[key] = value.clone());
         }
     }
@@ -126,7 +146,7 @@ fn prod_payments(mut site: Site) {
     ledger.json["versionInfo"]["newRevisionAvailable"] = true.into();
     ledger.json["versionInfo"]["newRevisionSummary"] =
         "Security updates for the kernel and containerd.".into();
-    site.world.put(ledger);
+    site.past_change(ledger, ON_CALL, "Update", (3 * DAY, 11));
 
     let api =
         sketch("payments-api", 8, 16).fixed(6).zones("ab").labels("tier=checkout team=payments");
@@ -135,7 +155,7 @@ fn prod_payments(mut site: Site) {
         "The node cannot reach the cluster's master on port 443. Check the security groups.";
     (api.nodes[5].phase, api.nodes[5].trouble) = (Phase::Stuck, Some(trouble.into()));
     let error = json!({"error": {"code": code::EXHAUSTED, "message": "Quota limit compute.instanceCores.count exceeded"}});
-    site.past_operation(&mut api, "Update", &ids::minutes_ago(95), error);
+    site.past_operation(&mut api, PROD.ci, "Update", (95, 2), error);
     site.world.put(api);
 
     let reports =
@@ -150,13 +170,14 @@ fn prod_payments(mut site: Site) {
 }
 
 fn prod_search(mut site: Site) {
-    site.add(
+    let frontend = site.add(
         sketch("search-frontend", 4, 8)
             .auto(3, 12, 5)
             .zones("b")
             .labels("tier=web team=search")
             .window(&[], 1, 2),
     );
+    site.past_change(frontend, AUTO_UPGRADE, "AutoUpgrade", (DAY, 9));
     let indexers = sketch("indexers", 8, 64).fixed(2).zones("ab").labels("tier=batch team=search");
     site.add(indexers.with("nodeTemplate.platformId", "standard-v4a").window(
         &["TUESDAY", "THURSDAY"],
@@ -175,15 +196,14 @@ fn prod_search(mut site: Site) {
     shards.json["nodeVersion"] = "1.33".into();
     shards.json["versionInfo"]["currentVersion"] = "1.33".into();
     let work = writes::change(site.world, &shards, upgraded);
-    writes::start(site.world, site.tenant, shards, work, &ids::minutes_ago(1));
+    writes::start(site.world, site.tenant, PROD.ci, shards, work, &ids::minutes_ago(1));
 }
 
 fn staging(mut site: Site) {
-    site.add(sketch("staging-apps", 4, 16).auto(1, 6, 3).labels("tier=apps team=core").window(
-        &[],
-        3,
-        2,
-    ));
+    let apps = site.add(
+        sketch("staging-apps", 4, 16).auto(1, 6, 3).labels("tier=apps team=core").window(&[], 3, 2),
+    );
+    site.past_change(apps, STAGING.ci, "Update", (5 * 60, 4));
     site.add(
         sketch("staging-system", 2, 4)
             .fixed(2)

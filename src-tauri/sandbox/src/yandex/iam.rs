@@ -11,12 +11,13 @@ use crate::{
     json::{entries, text},
     keys::{self, Jwt},
     wire::{Answer, Call, Reply},
-    world::World,
+    world::{Token, World},
 };
 
 const AUDIENCE: &str = "https://iam.api.cloud.yandex.net/iam/v1/tokens";
 const KAZAKHSTAN_AUDIENCE: &str = "https://iam.api.yandexcloud.kz/iam/v1/tokens";
 const TOKEN_PREFIX: &str = "t1.9euelZq.";
+const BAD_TOKEN: &str = "The token is invalid or has expired";
 const TOKEN_HOURS: u32 = 12;
 
 #[derive(Deserialize)]
@@ -30,12 +31,15 @@ fn unauthenticated(message: &str) -> Reply {
     error(code::UNAUTHENTICATED, message)
 }
 
-pub fn caller(world: &World, call: &Call) -> Answer<&'static Tenant> {
+pub fn token<'a>(world: &'a World, call: &Call) -> Answer<&'a Token> {
     let bearer = call.header("authorization").and_then(|header| header.strip_prefix("Bearer "));
     let bearer = bearer
         .ok_or_else(|| unauthenticated("IAM token or API key has to be passed in request"))?;
-    let caller = world.live_token(bearer).and_then(|token| tenant(&token.account));
-    caller.ok_or_else(|| unauthenticated("The token is invalid or has expired"))
+    world.live_token(bearer).ok_or_else(|| unauthenticated(BAD_TOKEN))
+}
+
+pub fn caller(world: &World, call: &Call) -> Answer<&'static Tenant> {
+    tenant(&token(world, call)?.account).ok_or_else(|| unauthenticated(BAD_TOKEN))
 }
 
 pub fn exchange(world: &mut World, call: &Call) -> Answer {

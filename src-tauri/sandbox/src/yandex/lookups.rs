@@ -21,7 +21,7 @@ pub const CHANNELS: [(&str, &[&str]); 3] = [
     ("REGULAR", &["1.32", "1.33", "1.34"]),
     ("STABLE", &["1.32", "1.33"]),
 ];
-const CREATED: &str = "2025-11-03T09:12:40Z";
+pub const CREATED: &str = "2025-11-03T09:12:40Z";
 
 pub fn versions() -> Value {
     CHANNELS
@@ -33,8 +33,16 @@ pub fn versions() -> Value {
 /// Every service is at the sandbox's one address.
 pub fn endpoints(world: &World) -> Reply {
     let address = format!("127.0.0.1:{}", world.settings.port);
-    let services =
-        ["iam", "resource-manager", "managed-kubernetes", "operation", "compute", "vpc", "dns"];
+    let services = [
+        "iam",
+        "resource-manager",
+        "managed-kubernetes",
+        "operation",
+        "compute",
+        "vpc",
+        "dns",
+        "quota-manager",
+    ];
     Reply::wrap("endpoints", services.map(|id| json!({"id": id, "address": address})))
 }
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    TYPE_PREFIX, Tenant, code, error, invalid,
+    TYPE_PREFIX, Tenant, authors, code, error, invalid,
     lookups::CHANNELS,
     reads,
     rules::minor,
@@ -63,7 +63,7 @@ pub fn upgrade(world: &mut World, tenant: &Tenant, call: &Call, id: &str) -> Ans
     refuse_unless_running(world, "Cluster", &cluster.json)?;
     let (operation, now) = (new_id(world), ids::now());
     let json = json!({
-        "id": operation, "description": "Update cluster", "createdAt": now, "createdBy": tenant.service_account, "modifiedAt": now,
+        "id": operation, "description": "Update cluster", "createdAt": now, "createdBy": authors::of(world, tenant, call), "modifiedAt": now,
         "metadata": {"@type": format!("{TYPE_PREFIX}UpdateClusterMetadata"), "clusterId": id},
     });
     world.operations.insert(operation.clone(), Operation { account: tenant.account.into(), json });

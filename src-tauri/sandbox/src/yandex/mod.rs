@@ -1,5 +1,6 @@
 //! Yandex Cloud: IAM, Resource Manager, Managed Service for Kubernetes and the lookups beside it.
 
+mod authors;
 mod defaults;
 mod fleet;
 mod generated;
@@ -8,6 +9,7 @@ mod lookups;
 mod master;
 mod paging;
 mod placement;
+mod quotas;
 mod reads;
 mod rules;
 mod schema;
@@ -24,8 +26,9 @@ use crate::{
     cloud::{Cloud, Credential},
     ids,
     json::{at, list, set, text, whole},
+    quotas::Amounts,
     wire::{Answer, Call, Reply},
-    work::{Event, Kind},
+    work::{CANCELLED, Event, Kind},
     world::{Cluster, Group, World},
 };
 
@@ -36,6 +39,8 @@ const TYPE_PREFIX: &str = "type.googleapis.com/yandex.cloud.k8s.v1.";
 struct Tenant {
     account: &'static str,
     service_account: &'static str,
+    /// Another service account in the folder.
+    ci: &'static str,
     key: &'static str,
     cloud: &'static str,
     folder: &'static str,
@@ -46,6 +51,7 @@ struct Tenant {
 const PROD: Tenant = Tenant {
     account: "yc-prod",
     service_account: "aje5q0m2c7hd1vkr8t3n",
+    ci: "ajec9f4t1m6r3a8o5vbl",
     key: "ajek41p9s6f0bu2e7lgo",
     cloud: "b1g7c2n5r9e0ak4vd8hs",
     folder: "b1gf3u8m1q6t0d5jp2ra",
@@ -55,6 +61,7 @@ const PROD: Tenant = Tenant {
 const STAGING: Tenant = Tenant {
     account: "yc-staging",
     service_account: "aje8d3t6g1n4o9bs2fcu",
+    ci: "aje2h7e5u0k3p8d1ns4g",
     key: "aje0r7l2v5i8h3ma6kqd",
     cloud: "b1g2o9h4l7s1fe6ct0im",
     folder: "b1gs6a0e4k8n2g7vl9cb",
@@ -69,6 +76,7 @@ fn tenant(account: &str) -> Option<&'static Tenant> {
 
 /// The gRPC codes that the sandbox answers with.
 mod code {
+    pub const CANCELLED: u8 = 1;
     pub const INVALID: u8 = 3;
     pub const NOT_FOUND: u8 = 5;
     pub const EXISTS: u8 = 6;
@@ -143,6 +151,12 @@ fn route(world: &mut World, call: &Call, path: &[&str]) -> Answer {
         ("GET", ["managed-kubernetes", "v1", path @ ..]) => {
             reads::kubernetes(world, tenant, call, path)
         }
+        ("GET" | "POST", ["operations", id]) if id.ends_with(":cancel") => {
+            cancel(world, tenant, call, id.trim_end_matches(":cancel"))
+        }
+        ("GET", ["iam", "v1", "serviceAccounts", id]) => authors::service_account(tenant, id),
+        ("GET", ["iam", "v1", "userAccounts", id]) => authors::user_account(id),
+        ("GET", ["quota-manager", "v1", "quotaLimits"]) => quotas::list(world, tenant, call),
         ("GET", ["operations", id]) => reads::operation(world, tenant, id),
         ("GET", ["compute", "v1", "instanceGroups", id, "instances"]) => {
             reads::instances(world, tenant, call, id)
@@ -156,6 +170,16 @@ fn route(world: &mut World, call: &Call, path: &[&str]) -> Answer {
         }
         _ => Err(unknown_call(call)),
     }
+}
+
+/// Best effort: the reply is the operation, cancelled or not.
+fn cancel(world: &mut World, tenant: &Tenant, call: &Call, id: &str) -> Answer {
+    if (call.method == "POST") != world.quirks().cancel_needs_post {
+        return Err(not_found("The call", &format!("{} {}", call.method, call.uri.path())));
+    }
+    reads::operation(world, tenant, id)?;
+    let applied = world.quirks().honour_cancel && world.cancel(id);
+    Ok(Reply { applied, ..reads::operation(world, tenant, id)? })
 }
 
 fn unknown_call(call: &Call) -> Reply {
@@ -205,6 +229,7 @@ impl Cloud for Yandex {
                 "v1",
                 ..
             ] | ["operations", ..]
+                | ["quota-manager", "v1", ..]
                 | ["endpoints"]
         );
         // Google's Compute shares the prefix.
@@ -215,7 +240,9 @@ impl Cloud for Yandex {
     fn report(&self, group: &mut Group, operation: Option<&mut Value>, event: Event) {
         let Some(operation) = operation else { return };
         let failure = |message: &str| {
-            let code = if message.to_lowercase().contains("quota") {
+            let code = if message == CANCELLED {
+                code::CANCELLED
+            } else if message.to_lowercase().contains("quota") {
                 code::EXHAUSTED
             } else {
                 code::INTERNAL
@@ -261,6 +288,18 @@ impl Cloud for Yandex {
 
     fn keeps_failed_creation(&self) -> bool {
         false
+    }
+
+    fn quota_limits(&self) -> Vec<(String, i64)> {
+        quotas::limits()
+    }
+
+    fn node_share(&self, _: &World, group: &Value, _: &Value) -> Amounts {
+        quotas::node_share(group)
+    }
+
+    fn waits_for_quota(&self) -> bool {
+        true
     }
 
     fn fixed_size(&self, group: &Value) -> Option<usize> {

@@ -6,7 +6,7 @@ use super::{Tenant, denied, invalid, lookups, not_found, paging::Page, unknown_c
 use crate::{
     ids,
     json::{at, list, set, text},
-    nodes::{Node, Phase},
+    nodes::{Fate, Node, Phase},
     wire::{Answer, Call, Reply},
     world::{Cluster, Group, World},
 };
@@ -117,7 +117,7 @@ impl Machine {
     fn of(group: &Group, node: &Node) -> Self {
         let mut rng = ids::rng(&group.id, node.serial);
         let short_id: String = (0..4).map(|_| rng.lowercase()).collect();
-        let pattern = at(template_of(group, node), "nodeTemplate.name").as_str();
+        let pattern = at(group.version_of(node), "nodeTemplate.name").as_str();
         let name = pattern
             .unwrap_or("{instance_group.id}-{instance.short_id}")
             .replace("{instance_group.id}", &instance_group_id(&group.id))
@@ -130,16 +130,12 @@ impl Machine {
     }
 }
 
-/// The version of the group that a node runs.
-fn template_of<'a>(group: &'a Group, node: &Node) -> &'a Value {
-    group.work.as_ref().filter(|_| node.outdated).map_or(&group.json, |work| &work.before)
-}
-
 /// The node's status in Kubernetes and in its instance group.
 fn statuses(node: &Node) -> (&'static str, &'static str) {
     let running = if node.outdated { "RUNNING_OUTDATED" } else { "RUNNING_ACTUAL" };
     match node.phase {
-        Phase::Creating => ("PROVISIONING", "CREATING_INSTANCE"),
+        Phase::Starved if node.fate == Fate::Restart => ("NOT_READY", "STARTING_INSTANCE"),
+        Phase::Creating | Phase::Starved => ("PROVISIONING", "CREATING_INSTANCE"),
         Phase::Booting => ("NOT_CONNECTED", "AWAITING_STARTUP_DURATION"),
         Phase::Stuck => ("NOT_CONNECTED", running),
         Phase::Joining => ("NOT_READY", running),
@@ -153,7 +149,7 @@ fn statuses(node: &Node) -> (&'static str, &'static str) {
 
 fn show_node(group: &Group, node: &Node) -> Value {
     let (status, cloud_status) = statuses(node);
-    let (template, machine) = (template_of(group, node), Machine::of(group, node));
+    let (template, machine) = (group.version_of(node), Machine::of(group, node));
     let mut shown =
         json!({"status": status, "cloudStatus": {"id": machine.id, "status": cloud_status}});
     set(&mut shown, "cloudStatus.statusMessage", node.trouble.clone().into());

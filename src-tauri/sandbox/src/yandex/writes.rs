@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    TYPE_PREFIX, Tenant, Yandex, code,
+    TYPE_PREFIX, Tenant, Yandex, authors, code,
     defaults::{fill_defaults, fill_network},
     error, generated, invalid,
     lookups::ZONES,
@@ -78,13 +78,15 @@ pub fn serve(world: &mut World, tenant: &Tenant, call: &Call, path: &[&str]) -> 
         ("DELETE", [id]) => delete(world, tenant, id)?,
         _ => return Err(unknown_call(call)),
     };
-    Ok(start(world, tenant, group, work, &ids::now()))
+    let author = authors::of(world, tenant, call);
+    Ok(start(world, tenant, author, group, work, &ids::now()))
 }
 
 /// Starts work on a group, and gives its operation's id.
 pub fn start(
     world: &mut World,
     tenant: &Tenant,
+    author: &str,
     mut group: Group,
     work: Work,
     time: &str,
@@ -94,7 +96,7 @@ pub fn start(
         Kind::Update => ("Update", "RECONCILING"),
         Kind::Delete => ("Delete", "DELETING"),
     };
-    let id = open_operation(world, tenant, &mut group, verb, time);
+    let id = open_operation(world, tenant, author, &mut group, verb, time);
     world.begin(group, Work { operation: Some(id.clone()), status: status.into(), ..work }, 0.0);
     id
 }
@@ -102,6 +104,7 @@ pub fn start(
 pub fn open_operation(
     world: &mut World,
     tenant: &Tenant,
+    author: &str,
     group: &mut Group,
     verb: &str,
     time: &str,
@@ -109,9 +112,9 @@ pub fn open_operation(
     let id = new_id(world);
     let json = json!({
         "id": id,
-        "description": format!("{verb} node group"),
+        "description": format!("{} node group", verb.replace("AutoU", "Auto u")),
         "createdAt": time,
-        "createdBy": tenant.service_account,
+        "createdBy": author,
         "modifiedAt": time,
         "metadata": {"@type": format!("{TYPE_PREFIX}{verb}NodeGroupMetadata"), "nodeGroupId": group.id},
     });
@@ -309,7 +312,7 @@ fn rollout(group: &Value, size: usize, disruption: Disruption) -> Rollout {
         disruption,
         max_expansion,
         max_unavailable,
-        picked: Vec::new(),
+        ..Rollout::default()
     }
 }
 

@@ -4,6 +4,8 @@ mod bare_metal;
 mod control;
 mod google;
 mod lifecycle;
+mod operations;
+mod quotas;
 mod rollouts;
 mod selectel;
 mod sign_in;
@@ -130,6 +132,12 @@ impl Bed {
 
     async fn nodes(&self, id: &str) -> Vec<Value> {
         list(&self.get(&format!("{K8S}/nodes?nodeGroupId={id}")).await["nodes"]).to_vec()
+    }
+
+    /// The most nodes that a group has had, and the fewest that served.
+    async fn extremes(&self, id: &str) -> (u64, u64) {
+        let seen = self.get(&format!("/sandbox/groups/{id}")).await["extremes"].take();
+        (seen["peakNodes"].as_u64().unwrap(), seen["fewestServing"].as_u64().unwrap())
     }
 
     /// A Yandex operation as it stands now.

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::{BareMetal, LOCATIONS, PROVIDER, location_name, settle, writes::new_pool};
+use super::{BareMetal, LOCATIONS, PROVIDER, location_name, operations, settle, writes::new_pool};
 use crate::{
     cloud::Cloud,
     google::{ACCOUNT, PROJECT_NUMBER},
-    ids,
+    ids::{self, DAY},
     json::{pairs, text},
     kubernetes::taints,
     nodes::Phase,
@@ -94,12 +94,13 @@ pub fn populate(world: &mut World) {
         "edge-storage",
         json!({"nodePoolConfig": {"nodeConfigs": racked, "labels": pairs("tier=storage")}}),
     );
-    add(
+    let line = add(
         world,
         &plant,
         "factory-line",
         json!({"nodePoolConfig": {"nodeConfigs": machines("10.30.1", 11..14), "labels": pairs("tier=line team=plant")}}),
     );
+    operations::past(world, &plant.region, &line, 4 * DAY, None);
 
     let mut vision = add(
         world,
@@ -110,6 +111,7 @@ pub fn populate(world: &mut World) {
     (vision.nodes[1].phase, vision.nodes[1].trouble) =
         (Phase::Stuck, Some("The machine 10.30.2.12 cannot be reached over SSH.".into()));
     settle(&mut vision, &ids::minutes_ago(140));
+    operations::past(world, &plant.region, &vision, 146, vision.nodes[1].trouble.as_deref());
     world.put(vision);
 }
 

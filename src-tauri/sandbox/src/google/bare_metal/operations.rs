@@ -9,7 +9,7 @@ use crate::{
     json::{at, remove, set},
     nodes::{Fate, Node, Phase},
     wire::{Answer, Reply},
-    work::{Kind, Stage},
+    work::{CANCELLED, Kind, Stage},
     world::{Group, Operation, World},
 };
 
@@ -47,15 +47,31 @@ pub fn finish(operation: &mut Value, result: Result<Option<Value>, &str>) {
         Ok(None) => {
             set(operation, "response.@type", "type.googleapis.com/google.protobuf.Empty".into())
         }
-        Err(message) => set(operation, "error", json!({"code": 9, "message": message})),
+        Err(message) => {
+            let code = if message == CANCELLED { 1 } else { 9 };
+            set(operation, "error", json!({"code": code, "message": message}));
+        }
     }
 }
 
 /// As [`finish`], for work that went through its stages.
 pub fn end(operation: &mut Value, pool: &Group, result: Result<Option<Value>, &str>) {
-    let states = if result.is_ok() { ["SUCCEEDED"; 3] } else { ["FAILED", "PENDING", "PENDING"] };
+    let states = match result {
+        Ok(_) => ["SUCCEEDED"; 3],
+        Err(CANCELLED) => ["SUCCEEDED", "FAILED", "PENDING"],
+        Err(_) => ["FAILED", "PENDING", "PENDING"],
+    };
     set_stages(operation, pool, states);
     finish(operation, result);
+}
+
+/// Stores an update that began `age` minutes ago.
+pub fn past(world: &mut World, location: &str, pool: &Group, age: i64, failure: Option<&str>) {
+    let (id, mut operation) = open(world, location, Kind::Update, &pool.json["name"]);
+    set(&mut operation, "metadata.createTime", ids::minutes_ago(age).into());
+    end(&mut operation, pool, failure.map_or(Ok(Some(pool.json.clone())), Err));
+    set(&mut operation, "metadata.endTime", ids::minutes_ago(age - 6).into());
+    store(world, id, operation);
 }
 
 fn set_stages(operation: &mut Value, pool: &Group, states: [&str; 3]) {
@@ -67,15 +83,34 @@ fn set_stages(operation: &mut Value, pool: &Group, states: [&str; 3]) {
         _ => "PREFLIGHTS_COMPLETED",
     };
     let checks = json!([metric("PREFLIGHTS_TOTAL", 1), metric(checked, 1)]);
-    let machines = json!([
+    let mut machines = vec![
         metric("NODES_TOTAL", pool.nodes.len()),
         metric("NODES_HEALTHY", nodes(|node| node.phase == Phase::Ready)),
-        metric("NODES_RECONCILING", nodes(|node| node.until.is_some() && node.fate != Fate::Leave)),
-        metric("NODES_DRAINING", nodes(|node| node.fate == Fate::Leave)),
+        metric("NODES_RECONCILING", nodes(|node| node.until.is_some() && node.fate == Fate::Stay)),
+        metric(
+            "NODES_DRAINING",
+            nodes(|node| node.fate == Fate::Leave || node.phase == Phase::Draining),
+        ),
         metric("NODES_FAILED", nodes(|node| node.phase == Phase::Stuck)),
-    ]);
+    ];
+    let rolling =
+        pool.work.iter().filter(|work| matches!(work.stage, Stage::Rolling | Stage::Settling));
+    let picked = rolling.flat_map(|work| &work.rollout.picked);
+    let in_turn = picked.filter(|(_, fate)| *fate == Fate::Queued).count();
+    if in_turn > 0 {
+        let unfinished = nodes(|node| matches!(node.fate, Fate::Queued | Fate::Restart));
+        machines.extend([
+            metric("NODES_PENDING_UPGRADE", nodes(|node| node.fate == Fate::Queued)),
+            metric(
+                "NODES_UPGRADING",
+                nodes(|node| node.fate == Fate::Restart && node.phase != Phase::Draining),
+            ),
+            metric("NODES_UPGRADED", in_turn.saturating_sub(unfinished)),
+        ]);
+    }
     let main = if at(operation, "metadata.verb") == "create" { "DEPLOY" } else { "UPDATE" };
-    let stages = [("PREFLIGHT_CHECK", checks), (main, machines), ("HEALTH_CHECK", Value::Null)];
+    let stages =
+        [("PREFLIGHT_CHECK", checks), (main, machines.into()), ("HEALTH_CHECK", Value::Null)];
     let stage = |((name, metrics), state): ((&str, Value), &str)| {
         let mut stage = json!({"stage": name, "state": state});
         if state != "PENDING" {
@@ -99,6 +134,7 @@ pub fn show(world: &World, id: &str, operation: &Value) -> Value {
     let mut busy = world.groups.values().filter_map(|pool| Some((pool, pool.work.as_ref()?)));
     if let Some((pool, work)) = busy.find(|(_, work)| work.operation.as_deref() == Some(id)) {
         let states = match work.stage {
+            _ if work.cancelled => ["SUCCEEDED", "RUNNING", "PENDING"],
             Stage::Lagging | Stage::Failing | Stage::RollingBack => {
                 ["RUNNING", "PENDING", "PENDING"]
             }
@@ -118,10 +154,11 @@ pub fn show(world: &World, id: &str, operation: &Value) -> Value {
     shown
 }
 
-/// Cancelling is best effort: here it is noted, and the work goes on.
+/// Cancelling is best effort: it is always noted, and a quirk decides whether the work stops.
 pub fn cancel(world: &mut World, location: &str, id: &str) -> Answer {
     let mut operation = find(world, location, id)?.clone();
     set(&mut operation, "metadata.requestedCancellation", true.into());
     store(world, id.to_owned(), operation);
-    Ok(Reply::ok(json!({})))
+    let applied = world.quirks().honour_pool_cancel && world.cancel(id);
+    Ok(Reply { applied, ..Reply::ok(json!({})) })
 }

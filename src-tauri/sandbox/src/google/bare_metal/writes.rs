@@ -14,8 +14,8 @@ use crate::{
         unknown_call,
     },
     ids,
-    json::{at, changes, entries, list, remove, set, text},
-    nodes::{Fate, Rollout},
+    json::{at, changes, count, entries, list, remove, set, text},
+    nodes::{Fate, Node, Phase, Rollout},
     schema,
     wire::{Answer, Call, Reply},
     work::{Kind, Work},
@@ -70,7 +70,7 @@ pub fn serve(world: &mut World, call: &Call, cluster: &Cluster, path: &[&str]) -
 /// The reply to a write that has passed its checks and is not to be made.
 fn validated(world: &mut World, id: String, running: Value, mut pool: Group, work: Work) -> Value {
     let mut ended = running.clone();
-    work.changes.into_iter().for_each(|(field, value)| set(&mut pool.json, &field, value));
+    work.make_changes(&mut pool.json);
     operations::finish(&mut ended, Ok((work.kind != Kind::Delete).then(|| with_etag(&pool.json))));
     if work.kind == Kind::Delete {
         remove(&mut ended, "name");
@@ -119,7 +119,7 @@ fn create(world: &mut World, call: &Call, cluster: &Cluster, id: &str) -> Answer
         ));
     }
     rules::check(world, cluster, &pool, &Value::Null, &pool.json).map_err(invalid)?;
-    let rollout = rollout(&pool, &pool.json);
+    let rollout = rollout(world, &pool, &pool.json);
     Ok((
         pool,
         Work { kind: Kind::Create, status: "PROVISIONING".into(), rollout, ..Work::default() },
@@ -170,21 +170,38 @@ fn patch(
     let work = Work {
         status: "RECONCILING".into(),
         changes: changes(&pool.json, &new),
-        rollout: rollout(&pool, &new),
+        rollout: rollout(world, &pool, &new),
         ..Work::default()
     };
     Ok((pool, work))
 }
 
-/// Drains the machines that `new` leaves out, and joins those that it adds.
-fn rollout(pool: &Group, new: &Value) -> Rollout {
+/// Drains the machines that `new` leaves out, joins those that it adds, and takes new kubelet
+/// settings through the others.
+fn rollout(world: &World, pool: &Group, new: &Value) -> Rollout {
     let wanted = list(at(new, MACHINES));
-    let is_dropped =
-        |machine: &Value| !wanted.iter().any(|kept| kept["nodeIp"] == machine["nodeIp"]);
-    let dropped = list(at(&pool.json, MACHINES))
-        .iter()
-        .zip(&pool.nodes)
-        .filter(|(machine, _)| is_dropped(machine));
-    let picked = dropped.map(|(_, node)| (node.serial, Fate::Leave)).collect();
-    Rollout { size: wanted.len(), max_expansion: pool.nodes.len(), picked, ..Rollout::default() }
+    let kubelet = |pool| {
+        Some(at(pool, "nodePoolConfig.kubeletConfig")).filter(|it| entries(it).next().is_some())
+    };
+    let restarts = kubelet(new) != kubelet(&pool.json);
+    let pick = |(machine, node): (&Value, &Node)| {
+        if !wanted.iter().any(|kept| kept["nodeIp"] == machine["nodeIp"]) {
+            return Some((node.serial, Fate::Leave));
+        }
+        (restarts && node.phase == Phase::Ready).then_some((node.serial, Fate::Queued))
+    };
+    let limit = |name| count(&at(new, "upgradePolicy.parallelUpgradeConfig")[name]).unwrap_or(0);
+    let (max_unavailable, min_available) = if world.quirks().kubelet_change_all_at_once {
+        (wanted.len(), 0)
+    } else {
+        (limit("concurrentNodes").max(1), limit("minimumAvailableNodes"))
+    };
+    Rollout {
+        size: wanted.len(),
+        max_expansion: pool.nodes.len(),
+        max_unavailable,
+        min_available,
+        picked: list(at(&pool.json, MACHINES)).iter().zip(&pool.nodes).filter_map(pick).collect(),
+        ..Rollout::default()
+    }
 }

@@ -5,12 +5,13 @@ use std::ops::Range;
 use serde_json::{Value, json};
 
 use super::{
-    PROVIDER, SoleTenant, link, new_id, places::ZONES, templates, timestamp, writes::new_group,
+    PROVIDER, SoleTenant, link, new_id, operations, places::ZONES, templates, timestamp,
+    writes::new_group,
 };
 use crate::{
     cloud::Cloud,
     google::ACCOUNT,
-    ids,
+    ids::{self, DAY},
     json::text,
     world::{Cluster, Group, World},
 };
@@ -90,6 +91,7 @@ pub fn populate(world: &mut World) {
     let settings = json!({"name": "render-hosts", "autoscalingPolicy": {"mode": "ON", "minNodes": 1, "maxNodes": 8}});
     let mut render = build(&first, new_id(world), "render-c2", 2, settings);
     render.nodes[0].detail = json!({"vms": [vm("render-1", 30), vm("render-2", 16)]});
+    operations::past(world, "patch", &render.json, 2 * DAY, None);
     world.put(render);
 
     let settings = json!({
@@ -97,6 +99,8 @@ pub fn populate(world: &mut World) {
         "shareSettings": {"shareType": "SPECIFIC_PROJECTS", "projectMap": {"example-corp-dev": {"projectId": "example-corp-dev"}}},
     });
     let licence = build(&second, new_id(world), "sql-c3", 2, settings);
+    let failure = "Quota 'C3_CPUS' exceeded. Limit: 880.0 in region europe-west3.";
+    operations::past(world, "addNodes", &licence.json, DAY, Some(failure));
     world.put(licence);
 }
 

@@ -121,8 +121,9 @@ pub fn unavailable(scope: &str) -> Reply {
 
 pub fn places(world: &World, call: &Call, kind: &str) -> Answer {
     let listing = Listing::of(world, call)?;
-    let items =
-        places::scopes(kind).into_iter().map(|scope| (scope.clone(), places::describe(&scope)));
+    let items = places::scopes(kind)
+        .into_iter()
+        .map(|scope| (scope.clone(), places::describe(world, &scope)));
     Ok(listing.reply(&format!("{}List", kind_of(kind)), listing.page.body("items", items)))
 }
 

@@ -5,6 +5,7 @@ mod listings;
 mod nodes;
 mod operations;
 mod places;
+mod quotas;
 mod rules;
 mod templates;
 mod writes;
@@ -21,6 +22,7 @@ use crate::{
     cloud::{Cloud, Credential},
     ids,
     json::{at, count, entries, last_segment, set, text},
+    quotas::{Amounts, Quota},
     schema::{self, Fields},
     wire::{Answer, Call, Reply},
     work::Event,
@@ -35,10 +37,14 @@ fn link(path: &str) -> String {
     format!("{LINK_BASE}/projects/{PROJECT}/{path}")
 }
 
-/// Compute's timestamps are in Pacific time.
 fn timestamp(days_ago: i64) -> String {
+    minutes_ago(days_ago * 24 * 60)
+}
+
+/// Compute's timestamps are in Pacific time.
+fn minutes_ago(minutes: i64) -> String {
     let pacific = FixedOffset::west_opt(8 * 3600).expect("eight hours is a valid offset");
-    (Utc::now() - TimeDelta::days(days_ago))
+    (Utc::now() - TimeDelta::minutes(minutes))
         .with_timezone(&pacific)
         .to_rfc3339_opts(SecondsFormat::Millis, false)
 }
@@ -140,7 +146,7 @@ pub fn route(world: &mut World, call: &Call, path: &[&str]) -> Answer {
         )),
         ("GET", [kind @ ("zones" | "regions")]) => listings::places(world, call, kind),
         ("GET", [kind @ ("zones" | "regions"), name]) => {
-            one(Ok(places::describe(&format!("{kind}/{name}"))))
+            one(Ok(places::describe(world, &format!("{kind}/{name}"))))
         }
         ("GET", ["aggregated", collection]) => listings::aggregated(world, call, collection),
         ("GET", [kind @ ("zones" | "regions"), name, collection]) => {
@@ -240,6 +246,18 @@ impl Cloud for SoleTenant {
 
     fn keeps_failed_creation(&self) -> bool {
         false
+    }
+
+    fn quota_limits(&self) -> Vec<(String, i64)> {
+        quotas::limits()
+    }
+
+    fn node_share(&self, world: &World, group: &Value, detail: &Value) -> Amounts {
+        quotas::node_share(world, group, detail)
+    }
+
+    fn quota_complaint(&self, (id, region): &Quota, limit: i64) -> String {
+        format!("Quota '{id}' exceeded. Limit: {limit}.0 in region {region}.")
     }
 
     fn fixed_size(&self, group: &Value) -> Option<usize> {

@@ -2,9 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{link, new_id, not_found, require, timestamp};
+use super::{link, minutes_ago, new_id, not_found, require, timestamp};
 use crate::{
-    google::{ACCOUNT, oauth::EMAIL, operation_name},
+    google::{ACCOUNT, oauth, operation_name},
     json::{remove, set, text},
     wire::{Answer, Call, Reply},
     world::{Operation, World},
@@ -12,10 +12,28 @@ use crate::{
 
 /// Stores a running operation on `target`, and gives it.
 pub fn open(world: &mut World, call: &Call, method: &str, target: &Value) -> Value {
-    let (name, now) = (operation_name(world), timestamp(0));
+    let mut operation = running(world, oauth::author(world, call), method, target, &timestamp(0));
+    set(&mut operation, "clientOperationId", call.param("requestId").into());
+    store(world, operation.clone());
+    operation
+}
+
+/// Stores an operation of the CI's that began `age` minutes ago.
+pub fn past(world: &mut World, method: &str, target: &Value, age: i64, failure: Option<&str>) {
+    let mut operation = running(world, oauth::CI_EMAIL, method, target, &minutes_ago(age));
+    match failure {
+        Some(message) => fail(&mut operation, message),
+        None => finish(&mut operation),
+    }
+    operation["endTime"] = minutes_ago(age - 2).into();
+    store(world, operation);
+}
+
+fn running(world: &mut World, user: &str, method: &str, target: &Value, now: &str) -> Value {
+    let name = operation_name(world);
     let (place, collection) =
         if target["zone"].is_null() { ("region", "nodeTemplates") } else { ("zone", "nodeGroups") };
-    let mut operation = json!({
+    json!({
         "kind": "compute#operation",
         "id": new_id(world),
         "name": name,
@@ -24,15 +42,12 @@ pub fn open(world: &mut World, call: &Call, method: &str, target: &Value) -> Val
         "targetLink": target["selfLink"],
         "targetId": target["id"],
         "status": "RUNNING",
-        "user": EMAIL,
+        "user": user,
         "progress": 0,
         "insertTime": now,
         "startTime": now,
         "selfLink": format!("{}/operations/{name}", text(&target[place])),
-    });
-    set(&mut operation, "clientOperationId", call.param("requestId").into());
-    store(world, operation.clone());
-    operation
+    })
 }
 
 fn store(world: &mut World, json: Value) {

@@ -1,16 +1,16 @@
-//! What never changes: regions, zones and node types.
+//! Regions, zones and node types.
 
 use serde_json::{Value, json};
 
-use super::link;
-use crate::ids;
+use super::{link, quotas};
+use crate::{ids, world::World};
 
 pub const ZONES: [&str; 5] =
     ["europe-west3-a", "europe-west3-b", "europe-west4-a", "us-central1-a", "us-central1-b"];
 const CREATED: &str = "1969-12-31T16:00:00.000-08:00";
 
 /// Family, vCPUs, GB of memory, GB of local SSD, processor, and a zone that lacks it.
-const NODE_TYPES: [(&str, u32, u32, u32, &str, &str); 6] = [
+pub const NODE_TYPES: [(&str, u32, u32, u32, &str, &str); 6] = [
     ("c2", 60, 240, 0, "Intel Cascade Lake", ""),
     ("c3", 176, 704, 0, "Intel Sapphire Rapids", ""),
     ("m1", 96, 1433, 0, "Intel Skylake", "europe-west4-a"),
@@ -37,13 +37,14 @@ fn resource(kind: &str, path: &str) -> Value {
 }
 
 /// A zone or a region.
-pub fn describe(scope: &str) -> Value {
+pub fn describe(world: &World, scope: &str) -> Value {
     let (kind, name) = scope.split_once("s/").unwrap_or_default();
     let mut place = resource(kind, scope);
     place["status"] = "UP".into();
     if kind == "zone" {
         place["region"] = link(&format!("regions/{}", region_of(name))).into();
     } else {
+        place["quotas"] = quotas::show(world, name);
         let zones = ZONES.into_iter().filter(|zone| region_of(zone) == name);
         place["zones"] = zones.map(|zone| link(&format!("zones/{zone}"))).collect();
     }
