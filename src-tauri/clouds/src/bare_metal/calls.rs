@@ -1,8 +1,15 @@
 //! The signed-in half of bare metal.
 
-use super::{CLUSTERS, COLLECTIONS, POOLS, address_in, address_of, requests::MASK, values};
+use super::{
+    CLUSTERS, COLLECTIONS, POOLS,
+    activity::{self, id_of, progress},
+    address_in, address_of,
+    requests::MASK,
+    values,
+};
 use crate::{
     Error, ErrorKind, Listing, Progress, Reading, Result, Sent, Session,
+    activity::latest,
     google::{Client, Listed, links, text},
     http::address,
     input, reading,
@@ -10,7 +17,11 @@ use crate::{
 };
 use async_trait::async_trait;
 use futures::future::join_all;
-use nodeyard_model::{Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, run::Attempt};
+use nodeyard_model::{
+    Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, State,
+    operation::{Operation, OperationStage},
+    run::Attempt,
+};
 use reqwest::Method;
 use serde_json::Value as Json;
 use std::time::Duration;
@@ -92,24 +103,8 @@ fn operations_of(pool: &Ref) -> String {
     address_in(&pool.scope(), location) + "/operations"
 }
 
-fn id_of(operation: &Json) -> &str {
-    links::last(text(&operation["name"]))
-}
-
 fn target(operation: &Json) -> Option<String> {
     path_in(text(&operation["metadata"]["target"]), 3)
-}
-
-fn progress(operation: &Json) -> Progress {
-    match &operation["error"] {
-        _ if operation["done"] != true => Progress::Running,
-        Json::Null => Progress::Ended,
-        error => {
-            let outcome = if error["code"] == 1 { "was cancelled" } else { "failed" };
-            let words = sentence(text(&error["message"]));
-            Progress::Failed(format!("Google Cloud's operation {outcome}: {words}"))
-        }
-    }
 }
 
 #[async_trait]
@@ -154,7 +149,14 @@ impl Session for OnPrem {
         }
         let cluster = values::cluster_of(reference);
         let (pool, cluster) = tokio::join!(self.item(reference), self.item(&cluster));
-        values::pool(reference.clone(), pool?, &cluster.unwrap_or_default())
+        let mut reading = values::pool(reference.clone(), pool?, &cluster.unwrap_or_default())?;
+        if let (State::Changing, Some(nodes)) = (reading.resource.state, &mut reading.nodes) {
+            let history = self.history(reference).await.unwrap_or_default();
+            for fault in history.iter().filter_map(activity::trouble) {
+                activity::blame(nodes, &fault);
+            }
+        }
+        Ok(reading)
     }
 
     async fn nodes(&self, group: &Resource) -> Result<Vec<Node>> {
@@ -175,6 +177,19 @@ impl Session for OnPrem {
 
     async fn rehearse(&self, resource: &Ref, request: &Request) -> Option<Result<()>> {
         Some(self.validate(resource, request).await)
+    }
+
+    async fn activity(&self, pool: &Ref) -> Result<Vec<Operation>> {
+        Ok(latest(self.history(pool).await?.iter().map(activity::told)))
+    }
+
+    async fn stages(&self, pool: &Ref, operation: &str) -> Result<Vec<OperationStage>> {
+        Ok(activity::stages(&self.operation(pool, operation).await?))
+    }
+
+    async fn cancel(&self, pool: &Ref, operation: &str) -> Result<()> {
+        let path = operations_of(pool) + &address::path(&[operation]) + ":cancel";
+        self.0.write(&Request::json("POST", path, &serde_json::json!({}))).await?.acknowledged()
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {

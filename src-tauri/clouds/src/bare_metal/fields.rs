@@ -3,7 +3,7 @@
 use crate::planning::{self, CHOICE, COUNT};
 use nodeyard_model::{
     Effect,
-    EffectKind::{Live, NeedsNewGroup, Resizes},
+    EffectKind::{Live, NeedsNewGroup, Resizes, Restarts},
     Field,
     FieldKind::{self, Flag, List, Map, Text},
     Section::{Advanced, Basics, Labels, Maintenance, Placement, Rollout, Scale, Template},
@@ -56,9 +56,9 @@ fn conditions() -> Field {
 
 pub static POOL: LazyLock<Vec<Field>> = LazyLock::new(|| {
     let kubelet = |id, label, kind| {
-        let note = "Each node's kubelet may restart, which leaves its pods running.";
+        let note = "Each node's kubelet may restart; its pods keep running. Google does not say that the upgrade limits govern this.";
         Field::new(Advanced, id, label, kind)
-            .effect(Effect::from(Live).assumed().because(note))
+            .effect(Effect::from(Restarts).assumed().all_at_once().because(note))
             .rare()
     };
     let upgrade = |id, label| Field::new(Rollout, id, label, COUNT).effect(Live);

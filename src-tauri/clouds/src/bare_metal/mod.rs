@@ -2,8 +2,10 @@
 //!
 //! A cluster's path is `LOCATION/CLUSTER`, and a pool's is `LOCATION/CLUSTER/POOL`.
 
+mod activity;
 mod calls;
 mod fields;
+mod limits;
 mod requests;
 mod rules;
 #[cfg(test)]
@@ -37,6 +39,10 @@ impl Provider for BareMetal {
 
     fn honours_keys(&self) -> bool {
         false
+    }
+
+    fn cancels(&self) -> bool {
+        true
     }
 
     fn lock_unit(&self, resource: &Ref) -> Ref {

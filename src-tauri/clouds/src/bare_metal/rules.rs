@@ -1,10 +1,10 @@
 //! The pure half of bare metal.
 
-use super::{BareMetal, fields::*, requests};
+use super::{BareMetal, fields::*, limits, requests};
 use crate::{google::names, planning};
 use nodeyard_model::{
     Act, Advice, Choice, Context, Edit, Field, Gate, Kind, Proposal, Reach, Request, Resource,
-    Rules, Scale, State, Value, Values, field::id, kubernetes, words,
+    Rollout, Rules, Scale, State, Value, Values, field::id, kubernetes, words,
 };
 use std::collections::BTreeMap;
 
@@ -88,6 +88,14 @@ impl Rules for BareMetal {
         }
     }
 
+    fn limits(&self, proposal: &Proposal) -> Option<Rollout> {
+        Some(limits::of(proposal))
+    }
+
+    fn limit_fields(&self) -> &'static [&'static str] {
+        &[CONCURRENT_NODES, MINIMUM_AVAILABLE]
+    }
+
     /// The upgrade policy is a write of its own, placed so that it suits the pool's size throughout.
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         let (policy, rest) =
@@ -106,7 +114,7 @@ impl Rules for BareMetal {
     }
 }
 
-fn size(machines: Option<&Value>) -> u32 {
+pub fn size(machines: Option<&Value>) -> u32 {
     machines.and_then(Value::as_map).map_or(0, BTreeMap::len) as u32
 }
 

@@ -1,4 +1,4 @@
-use super::{BareMetal, fields::*, values};
+use super::{BareMetal, activity, fields::*, values};
 use crate::testing::{self, body, faulty_fields, propose, reference};
 use nodeyard_model::{Context, Kind, NodeState, Rules, Scale, Value, Values, field::id};
 use serde_json::{Value as Json, json};
@@ -72,4 +72,37 @@ fn machines_show_their_clusters_drains_and_a_bare_name_is_no_pool() {
     assert_eq!(states[..3], [NodeState::Draining, NodeState::Stopped, NodeState::Listed]);
     let error = values::pool(place(), json!({"name": "p"}), &drains).unwrap_err();
     assert!(error.message.contains("nodePoolConfig is missing"), "{error}");
+}
+
+#[test]
+fn a_kubelet_change_follows_the_upgrade_limits_with_all_at_once_beside_them() {
+    let context = context();
+    let proposal = propose(&BareMetal, &context, &[(PULL_RATE, "9")]);
+    let forecast = nodeyard_model::change::assess(&BareMetal, &proposal).impact.forecast.unwrap();
+    assert_eq!((forecast.course.waves.len(), forecast.course.fewest_up), (2, 2));
+    assert_eq!(forecast.worst.unwrap().fewest_up, 0);
+
+    let mut guarded = context.clone();
+    guarded.resource.values.insert(MINIMUM_AVAILABLE.into(), Value::Number(3.0));
+    assert_eq!(BareMetal.limits(&propose(&BareMetal, &guarded, &[])).unwrap().unavailable, 1);
+}
+
+#[test]
+fn a_fault_marks_only_the_machine_that_it_names() {
+    let mut raw = pool();
+    raw["status"] = json!({"errorMessage": "10.0.0.10 cannot reach 10.0.0.2."});
+    let nodes = values::pool(reference(Kind::Group, "l/c/p"), raw, &Json::Null).unwrap().nodes;
+    let marked = nodes.iter().flatten().filter(|it| it.state == NodeState::NotReady);
+    assert_eq!(Vec::from_iter(marked.map(|it| it.id.as_str())), ["10.0.0.2"]);
+}
+
+#[test]
+fn an_operations_message_is_a_fault_only_once_it_counts_a_failure() {
+    let operation = |failed: &str| {
+        let metrics = json!([{"metric": "NODES_FAILED", "intValue": failed}]);
+        let stage = json!({"stage": "UPDATE", "state": "RUNNING", "metrics": metrics});
+        json!({"metadata": {"statusMessage": "At 10.0.0.1", "progress": {"stages": [stage]}}})
+    };
+    assert_eq!(activity::trouble(&operation("0")), None);
+    assert_eq!(activity::trouble(&operation("1")).unwrap(), "At 10.0.0.1");
 }

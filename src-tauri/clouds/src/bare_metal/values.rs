@@ -1,6 +1,6 @@
 //! Pools and clusters, from Google's JSON. Zero and false may be left out of it.
 
-use super::fields::*;
+use super::{activity, fields::*};
 use crate::{
     Reading, Result,
     google::{items, links, listing::decode, text},
@@ -118,7 +118,8 @@ pub fn pool(reference: Ref, raw: Json, cluster: &Json) -> Result<Reading> {
         (UPDATED, reading::time(text(&raw["updateTime"]))),
         (DELETED, reading::time(text(&raw["deleteTime"]))),
     ]);
-    let nodes = config.node_configs.iter().map(|machine| node(machine, cluster)).collect();
+    let mut nodes: Vec<_> = config.node_configs.iter().map(|it| node(it, cluster)).collect();
+    activity::blame(&mut nodes, text(&raw["status"]["errorMessage"]));
     let cluster = Some(cluster_of(&reference));
     let resource = Resource { cluster, size: Some(size), ..resource(reference, values, raw)? };
     Ok(Reading { nodes: Some(nodes), ..resource.into() })

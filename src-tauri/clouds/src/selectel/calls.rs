@@ -1,14 +1,18 @@
 //! The signed-in half of Selectel.
 
-use super::{INFO, groups_path, lookups, path_of, tasks, values};
+use super::{INFO, groups_path, lookups, path_of, quotas, tasks, values};
 use crate::{
-    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session, input,
-    keystone::{Keystone, Service, cluster_of, group_in},
+    Connection, ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
+    activity, input,
+    keystone::{Keystone, Service, cluster_of, group_id, group_in},
     reading::id_of,
 };
 use async_trait::async_trait;
 use futures::future::join_all;
-use nodeyard_model::{Choice, Context, Kind, Node, Ref, Resource, ScopeRef, run::Attempt};
+use nodeyard_model::{
+    Choice, Context, Kind, Node, Ref, Resource, ScopeRef, operation::Operation, quota::Quota,
+    run::Attempt,
+};
 use serde_json::Value as Json;
 
 const KUBERNETES: &str = "managed-kubernetes";
@@ -127,6 +131,16 @@ impl Session for Account {
 
     async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>> {
         lookups::options(&self.keystone, context, name).await
+    }
+
+    async fn quotas(&self, context: &Context) -> Result<Vec<Quota>> {
+        quotas::of_group(&self.keystone, &context.resource).await
+    }
+
+    async fn activity(&self, group: &Ref) -> Result<Vec<Operation>> {
+        let tasks = self.tasks(group).await?;
+        let own = tasks.iter().filter(|task| task.nodegroup_id == group_id(group));
+        Ok(activity::latest(own.map(tasks::Task::told)))
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {

@@ -15,7 +15,7 @@ use nodeyard_model::{
 use serde_json::{Value as Json, json};
 
 /// The usual one first.
-const DISK_KINDS: [&str; 6] = ["fast", "fast2", "universal", "universal2", "basicssd", "basic"];
+pub const DISK_KINDS: [&str; 6] = ["fast", "fast2", "universal", "universal2", "basicssd", "basic"];
 const AFFINITIES: [(&str, &str); 2] =
     [("soft-anti-affinity", "Prefer different hosts"), ("soft-affinity", "Prefer one host")];
 const READ: &str = "id cluster_id created_at updated_at status nodegroup_type nodes flavor_id \

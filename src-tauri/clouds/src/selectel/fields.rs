@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 pub use nova::FLAVOR;
 pub const GROUP_TYPE: &str = "group_type";
 pub const CREATED: &str = "created";
-pub const DISK_SIZE: &str = "disk_size";
+pub const DISK_SIZE: &str = id::DISK;
 pub const DISK_TYPE: &str = "disk_type";
 pub const LOCAL_DISK: &str = "local_disk";
 pub const PREEMPTIBLE: &str = "preemptible";
@@ -48,6 +48,7 @@ pub static GROUP: LazyLock<Vec<Field>> = LazyLock::new(|| {
             .help("A ready-made machine. Giving vCPU or RAM replaces it with a custom one."),
         fixed(Template, id::VCPU, "vCPU", COUNT).help("Of each node."),
         fixed(Template, id::RAM, "RAM", GIB).help("Of each node."),
+        Field::new(Template, id::GPUS, "GPUs", COUNT).rare(),
         fixed(Template, LOCAL_DISK, "Local disk", Flag)
             .help("Boots from the host's own disk instead of a network volume."),
         fixed(Template, DISK_SIZE, "Boot disk", GIB).help("Of each node.").required(),

@@ -1,14 +1,12 @@
 //! The options of the pickers. Managed Kubernetes lists none, so each comes from another service.
 
-use super::fields::lookup;
+use super::{fields::lookup, quotas};
 use crate::{
     Result,
-    http::address,
-    keystone::{self, Keystone, nova},
+    keystone::{Keystone, nova},
     reading,
 };
 use nodeyard_model::{Choice, Context, Value};
-use serde_json::Value as Json;
 use std::collections::BTreeSet;
 
 pub async fn options(keystone: &Keystone, context: &Context, name: &str) -> Result<Vec<Choice>> {
@@ -25,15 +23,15 @@ pub async fn options(keystone: &Keystone, context: &Context, name: &str) -> Resu
         }
         // The list of zones proper may need a role on the account. Quotas name them too.
         lookup::ZONES => {
-            let quotas = keystone.service(&scope, "quota-manager").await?;
-            let (_, project) = keystone::place(&scope)?;
-            let url = quotas.url(&address::path(&["projects", project, "quotas"]))?;
-            let url = address::with_query(url, &[("resource", "compute_cores")]);
-            let reply: Json = quotas.api.get(&url).await?;
-            (reply["quotas"]["compute_cores"].as_array().cloned().unwrap_or_default(), "/zone")
+            let report = quotas::report(keystone, &scope, &[quotas::CORES.into()]).await?;
+            let zones = report.quotas.values().flatten().map(|it| it.zone.as_str());
+            return Ok(choices(zones.filter(|it| !it.is_empty())));
         }
         _ => return Err(reading::no_lookup(name)),
     };
-    let names: BTreeSet<_> = items.iter().filter_map(|it| it.pointer(pointer)?.as_str()).collect();
-    Ok(names.into_iter().map(|name| Choice::new(Value::text(name), None)).collect())
+    Ok(choices(items.iter().filter_map(|it| it.pointer(pointer)?.as_str())))
+}
+
+fn choices<'a>(names: impl Iterator<Item = &'a str>) -> Vec<Choice> {
+    BTreeSet::from_iter(names).into_iter().map(|it| Choice::new(Value::text(it), None)).collect()
 }

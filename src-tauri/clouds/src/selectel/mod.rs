@@ -7,11 +7,13 @@ mod cluster;
 mod creating;
 mod fields;
 mod lookups;
+mod quotas;
 mod rules;
 mod tasks;
 #[cfg(test)]
 mod tests;
 mod values;
+mod window;
 
 use crate::{
     Cloud, CloudInfo, Connection, Http, Login, Offer, Pace, Provider, ProviderInfo, Result,

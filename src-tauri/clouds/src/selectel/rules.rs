@@ -1,6 +1,8 @@
 //! What Selectel allows, and the requests that do it: a PUT for settings, a resize for the size.
 
-use super::{Selectel, cluster, creating, fields, groups_path, listed_nodes, path_of, values};
+use super::{
+    Selectel, cluster, creating, fields, groups_path, listed_nodes, path_of, quotas, values, window,
+};
 use crate::{http::address, keystone::nova, planning};
 use nodeyard_model::{
     Act, Action, Advice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Reach,
@@ -10,6 +12,7 @@ use nodeyard_model::{
     read_back,
 };
 use serde_json::{Value as Json, json};
+use std::collections::BTreeMap;
 
 pub const RESIZE: &str = "/resize";
 pub const REINSTALL: &str = "reinstall";
@@ -31,6 +34,7 @@ impl Rules for Selectel {
     fn advise(&self, field: &Field, proposal: &Proposal) -> Advice {
         match field.id {
             id::SCALE => advise_scale(proposal),
+            id::GPUS => Advice { hidden: proposal.before(id::GPUS).is_none(), ..Advice::default() },
             _ if is_cluster(proposal.context) => cluster::advise(field, proposal),
             _ if proposal.creates() => creating::advise(field, proposal),
             _ => Advice::default(),
@@ -57,7 +61,16 @@ impl Rules for Selectel {
     fn derive(&self, proposal: &Proposal, outcome: &mut Values) {
         if proposal.touches(fields::FLAVOR) {
             nova::derive(proposal.context, outcome);
+            let flavor = nova::option(proposal.context, outcome);
+            if let Some(size) = flavor.and_then(|it| it.facts.get(nova::OWN_DISK)) {
+                outcome.insert(id::DISK.into(), size.clone());
+                outcome.insert(fields::LOCAL_DISK.into(), Value::Flag(true));
+            }
         }
+    }
+
+    fn demand(&self, _: &Context, values: &Values) -> BTreeMap<String, f64> {
+        quotas::demand(values)
     }
 
     fn size_after(&self, proposal: &Proposal) -> Option<u32> {
@@ -109,15 +122,18 @@ impl Rules for Selectel {
     }
 
     fn checks(&self, proposal: &Proposal) -> Vec<Check> {
-        match (&proposal.act, proposal.scale()) {
-            _ if is_cluster(proposal.context) => cluster::checks(proposal),
+        if is_cluster(proposal.context) {
+            return cluster::checks(proposal);
+        }
+        let own = match (&proposal.act, proposal.scale()) {
             (Act::Action { id, .. }, Some(Scale::Auto { .. })) if id == REMOVE => {
                 let detail = "The autoscaler is on, and may add nodes in their place.";
-                vec![Check::new(Verdict::Warning, "Autoscaler", detail)]
+                Some(Check::new(Verdict::Warning, "Autoscaler", detail))
             }
-            (Act::Delete, _) => Vec::from_iter(planning::last_group(proposal.context)),
-            _ => vec![],
-        }
+            (Act::Delete, _) => planning::last_group(proposal.context),
+            _ => None,
+        };
+        own.into_iter().chain([window::check(proposal.context)]).collect()
     }
 
     fn actions(&self, context: &Context) -> Vec<Action> {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Progress, Result,
+    activity::{Told, spoken},
     api::MOST_PAGES,
     http::address,
     keystone::{Service, group_id},
@@ -30,7 +31,9 @@ pub struct Task {
     pub id: String,
     r#type: String,
     status: String,
-    nodegroup_id: String,
+    pub nodegroup_id: String,
+    started_at: String,
+    updated_at: String,
     error_details: ErrorDetails,
 }
 
@@ -88,6 +91,20 @@ impl Task {
             }
         };
         fits && (self.nodegroup_id.is_empty() || self.nodegroup_id == group_id(resource))
+    }
+
+    /// Selectel names no author.
+    pub fn told(&self) -> Told<'_> {
+        let title = match self.r#type.as_str() {
+            "NODE_GROUP_RESIZE" => "Resize node group".into(),
+            "NODE_REINSTALL" => "Reinstall node".into(),
+            "UPDATE_NODEGROUP_LABELS" => "Update labels".into(),
+            "UPDATE_NODEGROUP_TAINTS" => "Update taints".into(),
+            "CLUSTER_RESIZE" => "Create or delete node group".into(),
+            other => spoken(other),
+        };
+        let (started, ended) = (&self.started_at, &self.updated_at);
+        Told { id: &self.id, title, author: "", started, ended, progress: self.progress() }
     }
 
     pub fn progress(&self) -> Progress {

@@ -150,3 +150,33 @@ fn an_action_follows_only_the_task_of_its_own_kind() {
         }
     }
 }
+
+#[test]
+fn an_open_or_imminent_window_warns_and_an_unread_one_is_not_checked() {
+    use nodeyard_model::check::Verdict::{NotChecked, Passed, Warning};
+    // The context is read at midnight.
+    for (start, end, verdict) in [
+        ("23:00:00", "01:00:00", Warning),
+        ("00:45:00", "02:45:00", Warning),
+        ("01:15:00", "03:15:00", Passed),
+        ("22:00:00", "00:00:00", Passed),
+        ("", "", NotChecked),
+    ] {
+        let window = json!({"maintenance_window_start": start, "maintenance_window_end": end});
+        let context = context(json!({}), window);
+        let checks = Selectel.checks(&propose(&Selectel, &context, &[("scale", "5")]));
+        assert_eq!(checks[0].verdict, verdict, "{start}");
+    }
+}
+
+#[test]
+fn a_partial_quota_reply_tells_only_what_it_could_read() {
+    let zones = json!([{"zone": "a", "value": 4096, "used": 1024}, {"zone": "b", "value": 1}]);
+    let reply = json!({
+        "quotas": {"compute_ram": zones, "compute_cores": zones},
+        "errors": [{"resource": "compute_cores", "zone": "a", "message": "down", "code": 500}],
+    });
+    let told = crate::wire::decode::<super::quotas::Report>(&reply).unwrap().told(Some("a"));
+    let told = Vec::from_iter(told.iter().map(|it| (it.label.as_str(), it.used, it.limit)));
+    assert_eq!(told, [("RAM in a", 1.0, 4.0)]);
+}

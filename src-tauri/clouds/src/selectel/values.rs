@@ -119,8 +119,11 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
     }
     let has_user_data = !group.user_data.is_empty() || group.available_additional_info.user_data;
     let stand_in = secret::in_cloud(USER_DATA, "");
+    let kind = group.nodegroup_type.to_uppercase();
     let values = reading::values([
-        (GROUP_TYPE, text(&group.nodegroup_type.to_uppercase())),
+        (GROUP_TYPE, text(&kind)),
+        // How many GPUs a group of any other type has is told nowhere.
+        (id::GPUS, matches!(&*kind, "STANDARD" | "DEDICATED").then_some(Value::Number(0.0))),
         (CREATED, reading::time(&group.created_at)),
         (FLAVOR, text(&group.flavor_id.0)),
         (DISK_SIZE, (group.volume_gb.0 > 0).then_some(Value::Number(group.volume_gb.0 as f64))),

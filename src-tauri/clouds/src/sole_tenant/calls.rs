@@ -1,16 +1,23 @@
 //! The signed-in half of sole-tenant groups and templates.
 
-use super::{address_in, address_of, collections, fields::*, lookups, nodes, parts, values};
+use super::{
+    activity::{self, progress},
+    address_in, address_of, collections,
+    fields::*,
+    lookups, nodes, parts, values,
+};
 use crate::{
     ErrorKind, Listing, Progress, Reading, Result, ScopeChoice, Sent, Session,
-    google::{Client, Listed, items, links, text},
+    activity::latest,
+    google::{Client, Listed, links, text},
     http::address,
     reading,
-    wire::{non_empty, sentence},
+    wire::non_empty,
 };
 use async_trait::async_trait;
 use nodeyard_model::{
-    Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, Value, run::Attempt,
+    Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, Value, operation::Operation,
+    quota::Quota, run::Attempt,
 };
 use reqwest::Method;
 use serde_json::Value as Json;
@@ -34,20 +41,22 @@ impl Compute {
         values::template(reference.clone(), self.0.get(&address_of(reference)).await?)
     }
 
-    /// The operations of the resource's zone or region that may concern it.
+    /// The operations of the resource's zone or region that concern it.
     async fn history(&self, resource: &Ref) -> Result<Vec<Json>> {
         let ((places, collection), (place, name)) = (collections(resource.kind()), parts(resource));
         let all = address_in(&resource.scope(), &[places, place, "operations"]);
         let all = address::query(&all, &[LARGEST_PAGE]);
         let filter = format!("targetLink eq .*/{collection}/{name}");
         let filtered = address::query(&all, &[("filter", &filter)]);
-        match self.0.list(Method::GET, &filtered, "items").await.whole() {
+        let mut listed = match self.0.list(Method::GET, &filtered, "items").await.whole() {
             // Google does not promise this filter.
             Err(error) if error.kind == ErrorKind::Invalid => {
                 self.0.list(Method::GET, &all, "items").await.whole()
             }
             outcome => outcome,
-        }
+        }?;
+        listed.retain(|it| links::named(text(&it["targetLink"]), collection) == Some(name));
+        Ok(listed)
     }
 }
 
@@ -76,19 +85,6 @@ fn listing(scope: &ScopeRef, kind: Kind, listed: Listed) -> Listing {
         listing.add(reference.clone(), read(reference, item).map(Reading::from));
     }
     listing
-}
-
-fn progress(operation: &Json) -> Progress {
-    if operation["status"] != "DONE" {
-        return Progress::Running;
-    }
-    if operation["error"].is_null() {
-        return Progress::Ended;
-    }
-    let errors = items(&operation["error"]["errors"]);
-    let words: Vec<_> =
-        errors.filter_map(|it| it["message"].as_str().or(it["code"].as_str())).collect();
-    Progress::Failed(format!("Google Cloud's operation failed: {}", sentence(&words.join(" "))))
 }
 
 #[async_trait]
@@ -127,7 +123,11 @@ impl Session for Compute {
         let path = address::query(&(address_of(reference) + "/listNodes"), &[LARGEST_PAGE]);
         let listed = self.0.list(Method::POST, &path, "items").await.whole()?;
         let (scope, (zone, _)) = (reference.scope(), parts(reference));
-        Ok(listed.iter().map(|it| nodes::node(it, scope.id(), zone)).collect())
+        let mut nodes: Vec<_> = listed.iter().map(|it| nodes::node(it, scope.id(), zone)).collect();
+        if nodes.iter().any(activity::may_be_stuck) {
+            activity::explain(&mut nodes, &self.history(reference).await.unwrap_or_default());
+        }
+        Ok(nodes)
     }
 
     async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>> {
@@ -148,6 +148,16 @@ impl Session for Compute {
             }
             _ => return Err(reading::no_lookup(name)),
         })
+    }
+
+    async fn quotas(&self, context: &Context) -> Result<Vec<Quota>> {
+        self.cpu_quotas(&context.resource.reference).await
+    }
+
+    async fn activity(&self, group: &Ref) -> Result<Vec<Operation>> {
+        let history = self.history(group).await?;
+        let ids: Vec<_> = history.iter().map(|it| path_of(group.kind(), it)).collect();
+        Ok(latest(ids.iter().zip(&history).map(|(id, it)| activity::told(id, it))))
     }
 
     /// An operation echoes the key of its write, so the earlier ones need not be known.

@@ -2,11 +2,13 @@
 //!
 //! A group's path is `ZONE/NAME`, and a template's is `REGION/NAME`. Neither is in a cluster.
 
+mod activity;
 mod calls;
 mod fields;
 mod group;
 mod lookups;
 mod nodes;
+mod quotas;
 mod requests;
 mod rules;
 mod scale;

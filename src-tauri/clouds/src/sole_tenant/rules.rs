@@ -1,14 +1,15 @@
 //! The pure half of sole-tenant groups and templates.
 
 use super::{
-    SoleTenant, chosen, fields::*, group, lookups, nodes, requests, scale, sharing, template,
-    values,
+    SoleTenant, chosen, fields::*, group, lookups, nodes, quotas, requests, scale, sharing,
+    template, values,
 };
 use crate::{google::names, planning};
 use nodeyard_model::{
     Act, Action, Advice, Context, Edit, Field, Gate, Home, Kind, Proposal, Reach, Request,
     Resource, Rules, Scale, State, Value, Values, Window, check::Check, field::id, words,
 };
+use std::collections::BTreeMap;
 
 const GROUP_MEMBERS: &[(&str, &str)] = &[
     (
@@ -141,6 +142,10 @@ impl Rules for SoleTenant {
 
     fn implied(&self, proposal: &Proposal) -> Vec<Edit> {
         scale::implied(proposal)
+    }
+
+    fn demand(&self, _: &Context, values: &Values) -> BTreeMap<String, f64> {
+        quotas::demand(values)
     }
 
     fn derive(&self, proposal: &Proposal, outcome: &mut Values) {

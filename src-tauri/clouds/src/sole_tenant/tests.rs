@@ -82,3 +82,22 @@ fn a_template_tells_its_size_only_if_it_names_a_node_type() {
     assert_eq!(size(json!({"nodeType": "n2-node-80-640"})), [Some(80.0), Some(640.0)]);
     assert_eq!(size(json!({"nodeTypeFlexibility": {"cpus": "any"}})), [None, None]);
 }
+
+#[test]
+fn a_node_being_created_is_stuck_only_if_the_running_operation_reports_a_fault() {
+    use nodeyard_model::NodeState::{NotReady, Ready, Starting};
+    let explained = |operation: Json| {
+        let node = |status| nodes::node(&json!({"status": status}), "p", "z");
+        let mut nodes = ["READY", "CREATING", "REPAIRING"].map(node);
+        super::activity::explain(&mut nodes, &[operation]);
+        nodes.map(|it| (it.state, it.message.unwrap_or_default()))
+    };
+    let says = |state, words: &str| (state, words.to_owned());
+    assert_eq!(
+        explained(json!({"status": "RUNNING", "statusMessage": "Waiting"})),
+        [says(Ready, ""), says(Starting, ""), says(NotReady, "Waiting")]
+    );
+    let warned = |status| json!({"status": status, "warnings": [{"message": "No room"}]});
+    assert_eq!(explained(warned("RUNNING"))[1], says(NotReady, "No room"));
+    assert_eq!(explained(warned("DONE"))[1], says(Starting, ""));
+}

@@ -158,6 +158,10 @@ pub fn add_machine(template: &mut Values) {
     let (vcpu, ram) = sizes().unzip();
     let accelerators = template.get(ACCELERATORS).and_then(Value::as_rows).into_iter().flatten();
     let gpus = accelerators.filter_map(|row| row.get(NUMBER)?.as_number()).reduce(|a, b| a + b);
+    // The A and G families come with GPUs, whether or not the template lists them.
+    let node_type = template.get(NODE_TYPE).and_then(Value::as_text).unwrap_or_default();
+    let gpus =
+        gpus.or((!node_type.is_empty() && !node_type.starts_with(['a', 'g'])).then_some(0.0));
     let machine = [(id::VCPU, vcpu), (id::RAM, ram), (id::GPUS, gpus)];
     template.extend(reading::values(machine.map(|(field, it)| (field, it.map(Value::Number)))));
 }

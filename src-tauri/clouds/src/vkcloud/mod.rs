@@ -7,6 +7,7 @@ mod calls;
 mod creating;
 mod fields;
 mod first;
+mod limits;
 mod rules;
 mod second;
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! What VK Cloud allows in each generation.
 
-use super::{VkCloud, creating, fields::*, first, is_first, second};
+use super::{VkCloud, creating, fields::*, first, is_first, limits, second};
 use crate::{keystone::nova, planning};
 use nodeyard_model::{
     Act, Advice, Context, Edit, Effect, EffectKind, Field, Gate, Kind, Proposal, Reach, Request,
-    Resource, Rules, Scale, State, Values,
+    Resource, Rollout, Rules, Scale, State, Values,
     check::{Check, Verdict},
     field::id,
     words,
@@ -90,6 +90,14 @@ impl Rules for VkCloud {
 
     fn size_after(&self, proposal: &Proposal) -> Option<u32> {
         second::size_to_send(proposal).filter(|_| !in_first(proposal.context))
+    }
+
+    fn limits(&self, proposal: &Proposal) -> Option<Rollout> {
+        limits::of(self, proposal)
+    }
+
+    fn limit_fields(&self) -> &'static [&'static str] {
+        &[UPGRADE_CHUNK]
     }
 
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {

@@ -117,3 +117,12 @@ fn a_copys_name_is_made_to_fit() {
         assert!(creating::name_fault(bad).is_some(), "{bad}");
     }
 }
+
+#[test]
+fn the_chunk_is_a_share_of_the_nodes_rounded_up() {
+    for (size, chunk, at_once) in [(9, "20", 2), (10, "20", 2), (3, "1", 1), (7, "100", 7)] {
+        let context = second(json!({"fixed_scale": {"size": size}}), "RUNNING");
+        let limits = VkCloud.limits(&propose(&VkCloud, &context, &[("upgrade_chunk", chunk)]));
+        assert_eq!(limits.map(|it| (it.extra, it.unavailable)), Some((0, at_once)));
+    }
+}
