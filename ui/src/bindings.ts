@@ -897,6 +897,7 @@ export type RunView = {
 	canMoveUp: boolean,
 	/**  Its cloud can be asked to cancel what is under way. */
 	canCancel: boolean,
+	cancelAsked: boolean,
 	/**  It is over, and changed something that a new plan could change back. */
 	canRevert: boolean,
 };
@@ -984,6 +985,8 @@ export type StepView = {
 	request: Request | null,
 	/**  The cloud has said that it will carry the request out. */
 	accepted: boolean,
+	/**  It interrupts nodes, so if unsent it needs a new review after a restart or a sleep. */
+	destructive: boolean,
 	operation: string | null,
 };
 

@@ -107,6 +107,18 @@ impl Engine {
         self.keep_review(&[self.wished(Item { draft, ..item }, wishes).await?], vec![]).await
     }
 
+    /// Reviews going back on a run, leaving its groups' saved drafts alone.
+    pub async fn review_revert(self: &Arc<Self>, run: RunId) -> Result<Review> {
+        let mut items = vec![];
+        for draft in self.reversal(run)? {
+            let fresh = self.item(&draft.subject).await?;
+            let mut item = Item { draft, ..fresh };
+            self.ready(&mut item).await?;
+            items.push(item);
+        }
+        self.keep_review(&items, vec![]).await
+    }
+
     /// Reviews deleting the resources, or doing one of their actions.
     pub async fn review_act(self: &Arc<Self>, resources: Vec<Ref>, act: Act) -> Result<Review> {
         let deletable =

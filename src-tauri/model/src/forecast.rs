@@ -97,7 +97,9 @@ impl Course {
         let (mut waves, mut done) = (vec![], 0);
         while waves.is_empty() || done < work.rolled {
             let batch = (work.rolled - done).min(limits.extra + limits.unavailable);
-            let resized = if waves.is_empty() { work.added + work.removed } else { 0 };
+            // Nodes that leave are gone before a rollout begins.
+            let leaving = if work.rolled == 0 { work.removed } else { 0 };
+            let resized = if waves.is_empty() { work.added + leaving } else { 0 };
             waves.push(Wave {
                 old: staying.saturating_sub(done + batch.min(limits.unavailable)),
                 new: if waves.is_empty() { 0 } else { done + work.added },

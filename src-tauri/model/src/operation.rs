@@ -32,3 +32,8 @@ pub struct OperationStage {
     /// Each a label and a value: "Nodes draining", "2".
     pub metrics: Vec<(String, String)>,
 }
+
+impl OperationStage {
+    /// The label of the metric that holds the cloud's own words on the stage.
+    pub const MESSAGE: &str = "Message";
+}

@@ -20,6 +20,8 @@ pub struct Run {
     pub reason: Option<String>,
     /// How many minutes to watch each write before asking whether to go on watching.
     pub timeout: Option<u32>,
+    /// The cloud has been asked to cancel what was under way.
+    pub cancel_asked: bool,
     pub started_at: Time,
     pub journal: Vec<Entry>,
 }

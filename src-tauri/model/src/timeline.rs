@@ -102,10 +102,18 @@ impl Timeline {
         (done.len(), left.len())
     }
 
-    /// Why nothing moves, if a node's own message says so.
+    /// Why nothing moves, if a node or a failed stage says so.
     pub fn stall(&self) -> Option<String> {
         let mut broken = self.present().filter(|node| node.state == NodeState::NotReady);
-        broken.find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
+        broken
+            .find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
+            .or_else(|| {
+                let mut metrics =
+                    self.stages.iter().filter(|it| it.failed).flat_map(|it| &it.metrics);
+                metrics
+                    .find(|(label, _)| label == OperationStage::MESSAGE)
+                    .map(|(_, text)| text.clone())
+            })
     }
 
     pub fn present(&self) -> impl Iterator<Item = &Node> {

@@ -140,7 +140,7 @@ impl Engine {
                 .cancel(target, operation)
                 .await?;
         }
-        Ok(())
+        self.store.note_cancel_asked(id)
     }
 
     /// The latest writes that were watched to a successful end, newest first.

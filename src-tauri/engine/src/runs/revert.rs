@@ -9,20 +9,29 @@ use nodeyard_model::{
 };
 
 impl Engine {
-    /// Returns the groups that now have such a draft.
+    /// Saves them as the groups' drafts, and returns those groups.
     pub fn revert(&self, id: RunId) -> Result<Vec<Ref>> {
+        let (drafts, drafted) = (self.reversal(id)?, self.store.drafted()?);
+        if let Some(taken) = drafts.iter().find(|draft| drafted.contains(&draft.subject)) {
+            let name = self.row(&taken.subject)?.name;
+            return Err(Error::invalid(format!(
+                "{name} has a draft. Apply or discard that first."
+            )));
+        }
+        drafts
+            .into_iter()
+            .map(|draft| self.store.save_draft(&draft).map(|()| draft.subject))
+            .collect()
+    }
+
+    /// A draft for each group that the run changed, saved nowhere.
+    pub(crate) fn reversal(&self, id: RunId) -> Result<Vec<Draft>> {
         let run = self.store.run(id)?;
-        let (mut groups, mut obstacles) = (vec![], vec![]);
+        let (mut drafts, mut obstacles) = (vec![], vec![]);
         for lane in run.plan.lanes().filter(|lane| made(&run, lane).next().is_some()) {
             let subject = &run.plan.subjects[lane.subject as usize];
             let (rules, mut context) =
                 (provider(&subject.provider)?, self.cached_context(&subject.reference)?);
-            if self.store.draft(&subject.reference)?.is_some() {
-                return Err(Error::invalid(format!(
-                    "{} has a draft. Apply or discard that first.",
-                    subject.name
-                )));
-            }
             let mut draft =
                 Draft { base: Some(subject.id.clone()), ..Draft::on(&context.resource) };
             let edits = made(&run, lane).rev().flat_map(|step| step.write().1);
@@ -43,15 +52,14 @@ impl Engine {
             if draft.edits.is_empty() {
                 obstacles.extend(draft.notes);
             } else {
-                self.store.save_draft(&draft)?;
-                groups.push(draft.subject);
+                drafts.push(draft);
             }
         }
-        match groups.as_slice() {
+        match drafts.as_slice() {
             [] => Err(Error::invalid(
                 format!("Nothing of run {id} can come back. {}", obstacles.join(" ")).trim_end(),
             )),
-            _ => Ok(groups),
+            _ => Ok(drafts),
         }
     }
 }

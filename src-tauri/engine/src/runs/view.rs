@@ -53,6 +53,7 @@ pub struct RunView {
     pub can_move_up: bool,
     /// Its cloud can be asked to cancel what is under way.
     pub can_cancel: bool,
+    pub cancel_asked: bool,
     /// It is over, and changed something that a new plan could change back.
     pub can_revert: bool,
 }
@@ -90,6 +91,8 @@ pub struct StepView {
     pub request: Option<Request>,
     /// The cloud has said that it will carry the request out.
     pub accepted: bool,
+    /// It interrupts nodes, so if unsent it needs a new review after a restart or a sleep.
+    pub destructive: bool,
     pub operation: Option<String>,
 }
 
@@ -168,6 +171,7 @@ impl Engine {
             summary: self.summary(&run)?,
             can_move_up: self.store.can_move_up(id)?,
             can_cancel: !cancellable(&run).is_empty(),
+            cancel_asked: run.cancel_asked,
             can_revert: run.state().is_over()
                 && run.plan.lanes().any(|it| revert::made(&run, it).next().is_some()),
             lanes,
@@ -276,6 +280,7 @@ impl StepView {
             },
             phases: phases(run, state, &entries),
             request: attempt.map(|attempt| attempt.request.clone()),
+            destructive: step.impact.is_destructive(),
             accepted: entries.iter().any(|it| matches!(it.state, StepState::Accepted { .. })),
             operation: entries.iter().find_map(|entry| match &entry.state {
                 StepState::Accepted { operation, .. } => operation.clone(),

@@ -28,6 +28,7 @@ CREATE TABLE runs (
     plan TEXT NOT NULL,
     reason TEXT,
     timeout_minutes INTEGER,
+    cancel_asked INTEGER NOT NULL DEFAULT 0,
     started_at INTEGER NOT NULL,
     open_steps INTEGER NOT NULL
 ) STRICT;

@@ -76,6 +76,7 @@ impl Store {
                 plan: row.json("plan")?,
                 reason: row.get("reason")?,
                 timeout: row.get("timeout_minutes")?,
+                cancel_asked: row.get("cancel_asked")?,
                 started_at: row.time("started_at")?,
                 journal: vec![],
             })
@@ -132,6 +133,12 @@ impl Store {
             self.announce(Topic::Runs);
         }
         Ok(moved)
+    }
+
+    pub fn note_cancel_asked(&self, run: RunId) -> Result<()> {
+        self.data.lock().execute("UPDATE runs SET cancel_asked = 1 WHERE id = ?", [run])?;
+        self.announce(Topic::Runs);
+        Ok(())
     }
 
     /// Makes a run show among those of the resource that it created.

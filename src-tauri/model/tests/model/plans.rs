@@ -119,6 +119,7 @@ fn a_later_stage_finds_what_an_earlier_step_left_behind() {
         plan,
         reason: None,
         timeout: None,
+        cancel_asked: false,
         started_at: Time::UNIX_EPOCH,
         journal: vec![],
     };
