@@ -9,6 +9,8 @@ use crate::{
 use nodeyard_model::{Node, NodeState};
 use serde_json::Value as Json;
 
+const NO_REASON: &str = "Google reports the node as invalid, and gives no reason.";
+
 pub fn progress(operation: &Json) -> Progress {
     if operation["status"] != "DONE" {
         return Progress::Running;
@@ -64,7 +66,9 @@ pub fn explain(nodes: &mut [Node], history: &[Json]) {
     for node in nodes.iter_mut().filter(|node| may_be_stuck(node)) {
         if fault.is_some() || node.state == NodeState::NotReady {
             node.state = NodeState::NotReady;
-            node.message = fault.clone().or_else(|| said(text(&running["statusMessage"])));
+            let told = fault.clone().or_else(|| said(text(&running["statusMessage"])));
+            let is_invalid = node.status.as_deref() == Some("INVALID");
+            node.message = told.or(is_invalid.then(|| NO_REASON.into()));
         }
     }
 }

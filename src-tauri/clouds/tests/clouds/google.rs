@@ -424,3 +424,5 @@ async fn a_rehearsal_changes_nothing_and_a_stale_etag_is_not_now() {
         assert!(matches!(sent, Sent::NotNow(_)), "{sent:?}");
     }
 }
+
+mod oversight;

@@ -2,10 +2,10 @@
 
 use crate::{
     keystone::{self, SCRIPT, Site},
-    support::{Server, offer, reply},
+    support::{Server, offer, quota_verdicts, reply},
 };
 use nodeyard_clouds::{ErrorKind, Login, Progress};
-use nodeyard_model::{Act, Value, secret};
+use nodeyard_model::{Act, Value, check::Verdict, secret};
 use secrecy::ExposeSecret;
 use serde_json::{Value as Json, json};
 
@@ -196,4 +196,32 @@ async fn a_file_is_refused_with_nothing_sent_when_the_endpoint_names_another_hos
     let error = keystone::connect("selectel", login).err().unwrap();
     assert!(error.kind == ErrorKind::Invalid && error.message.contains("nothing was sent"));
     assert_eq!((named.count(""), other.count("")), (0, 0));
+}
+
+#[tokio::test]
+async fn quota_is_that_of_the_groups_zone_and_its_tasks_are_its_activity() {
+    let site = Site::start("selectel", false).await;
+    let account = site.open(site.login()).await;
+    let (session, etl) = (account.session(), &account.named("etl").reference);
+    let mut context = account.context(etl).await;
+    for (limit, verdict) in [(1 << 30, Verdict::Passed), (1024, Verdict::Blocked)] {
+        let quota = json!({"account": "selectel-data", "id": "compute_ram", "limit": limit});
+        site.control("quotas", quota).await;
+        context.quotas = Ok(session.quotas(&context).await.unwrap());
+        let verdicts =
+            quota_verdicts(site.rules, &account.propose(&context, &[], &[("scale", "9")]));
+        let verdicts = Vec::from_iter(verdicts.into_iter().map(|it| it.1));
+        assert_eq!(verdicts, [Verdict::Passed, verdict, Verdict::Passed]);
+    }
+    let unborn = account.unborn(&account.named("analytics").reference).await;
+    let anywhere = session.quotas(&unborn).await.unwrap();
+    assert!(context.quotas.iter().flatten().all(|it| anywhere.contains(it)));
+
+    let spark = &account.named("spark").reference;
+    let of_another = session.activity(spark).await.unwrap();
+    account.change("etl", &[("labels", "a=b")]).await;
+    let newest = session.activity(etl).await.unwrap().remove(0);
+    assert_eq!((&*newest.title, newest.author, newest.error), ("Update labels", None, None));
+    assert!(newest.ended_at.is_some());
+    assert_eq!(session.activity(spark).await.unwrap(), of_another);
 }

@@ -9,7 +9,9 @@ use axum::{
 };
 use base64::{Engine, prelude::BASE64_STANDARD};
 use nodeyard_clouds::{Connection, Http, Login, Offer, cloud};
-use nodeyard_model::{ScopeRef, Time, run::Attempt};
+use nodeyard_model::{
+    Proposal, Rules, ScopeRef, Time, change, check::Verdict, quota, run::Attempt,
+};
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 use std::{
@@ -105,4 +107,10 @@ pub fn attempt(request: nodeyard_model::Request) -> Attempt {
 
 pub fn rename() -> Attempt {
     attempt(nodeyard_model::Request::json("PATCH", "/group".into(), &json!({"updateMask": "name"})))
+}
+
+/// The quota checks of a proposal, each as its title and verdict.
+pub fn quota_verdicts(rules: &dyn Rules, proposal: &Proposal) -> Vec<(String, Verdict)> {
+    let checks = quota::checks(rules, proposal, &change::assess(rules, proposal).impact);
+    checks.into_iter().map(|check| (check.title, check.verdict)).collect()
 }

@@ -350,3 +350,5 @@ async fn a_group_takes_the_next_version_and_the_latest_revision() {
         assert!(rules().actions(&ledger)[0].unavailable.is_some());
     }
 }
+
+mod oversight;
