@@ -10,8 +10,6 @@ use nodeyard_model::{Node, NodeState, operation::OperationStage};
 use serde_json::Value as Json;
 
 const CANCELLED: u64 = 1;
-/// Labels the operation's own words among a stage's metrics.
-const MESSAGE: &str = "Message";
 
 pub fn id_of(operation: &Json) -> &str {
     links::last(text(&operation["name"]))
@@ -65,7 +63,7 @@ pub fn stages(operation: &Json) -> Vec<OperationStage> {
         });
     }
     let current = stages.iter().rposition(|it| it.started_at.is_some()).unwrap_or(0);
-    stages[current].metrics.push((MESSAGE.into(), message));
+    stages[current].metrics.push((OperationStage::MESSAGE.into(), message));
     stages
 }
 
