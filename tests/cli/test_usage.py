@@ -7,7 +7,7 @@ import pytest
 from harness import NODEYARDCTL
 
 COMMANDS = ["", "account add", "account sign-in", "sync", "list", "show", "history", "fields"]
-COMMANDS += ["plan", "apply", "runs", "sandbox serve", "completions"]
+COMMANDS += ["plan", "apply", "runs", "operations", "options", "sandbox serve", "completions"]
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -1,7 +1,7 @@
 //! Following runs: telling each thing that happens once, and judging how a run was left.
 
 use crate::{
-    output::{self, Output, in_words},
+    output::{self, Output, in_words, moment},
     signals::Interrupt,
     table,
 };
@@ -10,6 +10,7 @@ use nodeyard_engine::{
     runs::{LaneView, RunSummary, RunView, StepView},
 };
 use nodeyard_model::{
+    Time,
     plan::Plan,
     run::{Question, RunId, RunState},
     words,
@@ -137,25 +138,33 @@ fn steps(run: &RunView) -> impl Iterator<Item = &StepView> {
 pub fn standing(run: &RunView) -> Vec<String> {
     let of_lane = |lane: &LaneView| {
         let name = &run.plan.subjects[lane.subject as usize].name;
-        let nodes = lane.progress.iter().chain(&lane.stall).cloned();
+        let stall = lane.stall.iter().map(|cause| format!("stalled. {cause}"));
+        let nodes = stall.chain(lane.result.clone().or(lane.progress.clone()));
         let titled = run.lanes.len() > 1 || lane.steps.len() > 1;
-        let lines = nodes.chain(lane.steps.iter().flat_map(|step| step_lines(step, titled)));
+        let of_step = |step: &StepView| {
+            let until = run.summary.until.filter(|_| step.note == run.summary.note);
+            step_lines(step, titled, until)
+        };
+        let lines = nodes.chain(lane.steps.iter().flat_map(of_step));
         lines.map(|line| format!("  {name}: {line}")).collect::<Vec<_>>()
     };
-    run.lanes.iter().flat_map(of_lane).collect()
+    let cancel = (run.cancel_asked && run.in_flight)
+        .then(|| "  The cloud was asked to cancel, and may finish all the same.".into());
+    cancel.into_iter().chain(run.lanes.iter().flat_map(of_lane)).collect()
 }
 
 /// The only step of a run needs no title, as the run has the same.
-fn step_lines(step: &StepView, titled: bool) -> Vec<String> {
+fn step_lines(step: &StepView, titled: bool, until: Option<Time>) -> Vec<String> {
     let phase = step.phases.iter().rfind(|phase| phase.started_at.is_some());
     let state = match phase {
         Some(phase) if step.state == RunState::Running => phase.label.to_lowercase(),
         _ if is_timed_out(step) => "timed out".into(),
         _ => in_words(step.state),
     };
+    let until = until.map(|end| format!(" until about {}", moment(end))).unwrap_or_default();
     let note = step.note.as_ref().map(|note| format!(" {note}")).unwrap_or_default();
     let title = if titled { format!("{}: ", step.title) } else { String::new() };
-    let mut lines = vec![format!("{title}{state}.{note}")];
+    let mut lines = vec![format!("{title}{state}{until}.{note}")];
     lines.extend(step.trouble.iter().map(|trouble| format!("held up. {trouble}")));
     lines
 }

@@ -4,6 +4,7 @@ mod applying;
 mod commands;
 mod edits;
 mod follow;
+mod forecasts;
 mod input;
 mod output;
 mod plans;

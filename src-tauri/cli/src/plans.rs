@@ -1,6 +1,6 @@
 //! Plans as lines of text.
 
-use crate::{output::in_words, table};
+use crate::{forecasts, output::in_words, table};
 use nodeyard_model::{
     Request,
     change::Change,
@@ -19,9 +19,13 @@ pub fn lines(plan: &Plan) -> Vec<String> {
         let steps = plan.lanes().filter(|lane| lane.subject == index).flat_map(|lane| &lane.steps);
         let requests = steps.filter_map(|step| step.preview.as_ref()).flat_map(request).collect();
         let checks = table::indented(subject.checks.iter().map(check));
-        for (title, body) in
-            [("Changes", diff(subject)), ("Checks", checks), ("Requests", requests)]
-        {
+        for (title, body) in [
+            ("Changes", diff(subject)),
+            ("Forecast", forecasts::facts(subject)),
+            ("Waves", forecasts::waves(subject)),
+            ("Checks", checks),
+            ("Requests", requests),
+        ] {
             lines.extend((!body.is_empty()).then(|| format!("  {title}")));
             lines.extend(body.iter().map(|line| format!("  {line}")));
         }

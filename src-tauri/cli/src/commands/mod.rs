@@ -11,6 +11,8 @@ mod fields;
 mod history;
 mod list;
 mod nickname;
+mod operations;
+mod options;
 mod places;
 mod preset;
 mod runs;
@@ -33,6 +35,7 @@ pub enum Command {
     Show(show::Show),
     History(history::History),
     Fields(fields::Fields),
+    Options(options::Options),
     Places(places::Places),
     Plan(apply::Plan),
     Apply(apply::Apply),
@@ -47,6 +50,7 @@ pub enum Command {
     #[command(subcommand)]
     Preset(preset::Preset),
     Runs(runs::Runs),
+    Operations(operations::Operations),
     #[command(subcommand)]
     Sandbox(sandbox::Sandbox),
     Completions(completions::Completions),
@@ -72,6 +76,8 @@ impl Command {
             Command::Nickname(command) => command.run(&data.open()?, out),
             Command::Places(command) => command.run(&data.open()?, out),
             Command::Runs(command) => command.run(&data.open()?, out).await,
+            Command::Operations(command) => command.run(&data.open()?, out).await,
+            Command::Options(command) => command.run(&data.open()?, out).await,
             Command::Sandbox(command) => command.run(out).await,
             Command::Completions(command) => command.run(out),
         }

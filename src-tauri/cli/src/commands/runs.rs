@@ -1,4 +1,5 @@
 use crate::{
+    applying::Applying,
     follow::{self, Report, Until},
     output::{self, Output, in_words, moment},
     plans,
@@ -16,10 +17,11 @@ use std::sync::Arc;
 const EXAMPLES: &str = "\
 Examples:
   nodeyardctl runs
-  nodeyardctl runs show 12
+  nodeyardctl runs show 12 --markdown
+  nodeyardctl runs revert 12 --dry-run
   nodeyardctl runs resume";
 
-/// List, inspect, resume and stop runs
+/// List, inspect, resume, stop and revert runs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Runs {
@@ -32,7 +34,12 @@ enum Action {
     /// List recent runs, newest first (the default)
     List,
     /// Show a run's steps and the requests that it sent
-    Show { id: RunId },
+    Show {
+        id: RunId,
+        /// As Markdown, for a ticket
+        #[arg(long)]
+        markdown: bool,
+    },
     /// Carry every unfinished run on to its end, including those that timed out
     Resume,
     /// Skip the steps of a run that are not under way in the cloud
@@ -41,6 +48,16 @@ enum Action {
         /// Also give up on those that are; the cloud carries on with them
         #[arg(long)]
         watching: bool,
+    },
+    /// Put a waiting run ahead of the others that wait for its group or cluster
+    Up { id: RunId },
+    /// Ask the cloud to cancel what is under way, where it can, and skip the rest
+    Cancel { id: RunId },
+    /// Plan the way back to the values from before a run, ask, then apply it as a new run
+    Revert {
+        id: RunId,
+        #[command(flatten)]
+        applying: Applying,
     },
     /// Look again for a write whose outcome is unknown, or that outlasted its time-out
     Check { id: RunId },
@@ -61,7 +78,33 @@ impl Runs {
                 out.answer(&runs, || table::titled(titles, runs.iter().map(cells)));
                 Ok(())
             }
-            Action::Show { id } => show(engine, out, id),
+            Action::Show { id, markdown: false } => show(engine, out, id),
+            Action::Show { id, markdown: true } => {
+                let markdown = engine.run_as_markdown(id)?;
+                let value = serde_json::json!({ "markdown": markdown });
+                out.answer(&value, || markdown.lines().map(String::from).collect());
+                Ok(())
+            }
+            Action::Up { id } => {
+                engine.move_up(id)?;
+                out.tell([format!("Run {id} is now the first of those that wait.")]);
+                out.answer(&Report::from(&engine.run(id)?), Vec::new);
+                Ok(())
+            }
+            Action::Cancel { id } => {
+                engine.cancel(id).await?;
+                out.tell([format!(
+                    "The cloud was asked to cancel run {id}, and may finish it all the same. `nodeyardctl runs resume` shows how it ends."
+                )]);
+                out.answer(&Report::from(&engine.run(id)?), Vec::new);
+                Ok(())
+            }
+            Action::Revert { id, applying } => {
+                let spinner = output::spinner("Planning");
+                let review = engine.review_revert(id).await?;
+                spinner.finish_and_clear();
+                applying.carry_out(engine, out, review).await
+            }
             Action::Stop { id, watching } => {
                 engine
                     .decide(id, if watching { Decision::StopWatching } else { Decision::Stop })?;
