@@ -1,133 +1,246 @@
-"""`kill -9` at each point of a write, and what `runs resume` makes of it."""
+"""Each write on each provider is made exactly once, whenever `kill -9` comes or a reply is lost.
+
+The cases of one provider share a sandbox and a data folder.
+"""
+
+import itertools
+import signal
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import pytest
 
-from cli.yard import Cloud, Yard
-from harness import wait_until
+from cli.journal import Journal
+from cli.yard import PROVIDERS, Provider, Yard
+from harness import Ctl, Sandbox, wait_until
+from harness.process import isolated_env, stop
 
-POINTS = ["re-reading", "journaled", "taken effect", "following"]
+SERIALS = itertools.count(1)
 
 
-def crash(yard: Yard, cloud: Cloud, point: str, size: int) -> None:
-    """Holds a resize at the point, kills it there, and lets the cloud go on."""
-    group = yard.id(cloud.fixed)
-    if point == "re-reading":
-        yard.hang("GET", cloud.history_path)
-    elif point == "following":
-        yard.next_operation(cloud.fixed, "hang")
-    else:
-        yard.hang(cloud.resize_method, group, "before" if point == "journaled" else "after")
+@dataclass(frozen=True)
+class Write:
+    provider: str
+    act: str
+    group: str
+    # The two kinds of write that docs/safety.md says are never sent again after a restart.
+    interrupts: bool = False
+    unrepeatable: bool = False
 
-    process = yard.ctl.start("apply", group, "--size", size, "--yes")
-    {
-        "re-reading": lambda: yard.wait_for_call("GET", cloud.history_path),
-        "journaled": lambda: yard.wait_for_call(cloud.resize_method, group),
-        "taken effect": lambda: wait_until(yard.applied, "the write to take effect"),
-        "following": yard.wait_until_followed,
-    }[point]()
-    assert process.poll() is None
-    process.kill()
-    process.wait()
+    def __str__(self) -> str:
+        return f"{self.provider}-{self.act}-{self.group}"
 
-    assert len(yard.applied()) == (POINTS.index(point) >= 2)
+
+WRITES = [
+    Write("yandex", "create", "ingress"),
+    Write("yandex", "grow", "ingress"),
+    Write("yandex", "shrink", "ingress", interrupts=True),
+    Write("yandex", "label", "ingress"),
+    Write("yandex", "delete", "system", interrupts=True),
+    # With no user data, which a linked account would not keep past the kill.
+    Write("selectel", "create", "monitoring", unrepeatable=True),
+    Write("selectel", "grow", "etl"),
+    Write("selectel", "shrink", "etl", interrupts=True),
+    Write("selectel", "label", "etl"),
+    Write("selectel", "delete", "etl", interrupts=True),
+    Write("vkcloud", "create", "search", unrepeatable=True),
+    Write("vkcloud", "grow", "search"),
+    Write("vkcloud", "label", "search"),
+    Write("vkcloud", "delete", "search", interrupts=True),
+    # The first generation.
+    Write("vkcloud", "grow", "erp-workers", unrepeatable=True),
+    Write("vkcloud", "label", "erp-workers"),
+    Write("sole_tenant", "create", "licence-hosts"),
+    Write("sole_tenant", "grow", "licence-hosts"),
+    Write("sole_tenant", "bound", "render-hosts"),
+    Write("sole_tenant", "delete", "licence-hosts", interrupts=True),
+    Write("bare_metal", "create", "edge-workers", unrepeatable=True),
+    Write("bare_metal", "grow", "edge-workers"),
+    Write("bare_metal", "label", "edge-workers"),
+    Write("bare_metal", "delete", "edge-workers", interrupts=True),
+]
+
+
+@dataclass(frozen=True)
+class Point:
+    """Where the process is killed."""
+
+    journaled: str
+    next: str
+    arrived: bool
+
+
+POINTS = {
+    "pending": Point("pending", "sending", arrived=False),
+    "sending, not arrived": Point("sending", "accepted", arrived=False),
+    "sending, arrived": Point("sending", "accepted", arrived=True),
+    "accepted": Point("accepted", "ended", arrived=True),
+    "reading back": Point("ended", "done", arrived=True),
+}
+
+
+def question_due(write: Write, point: Point) -> str | None:
+    if point.journaled == "pending":
+        return "reviewExpired" if write.interrupts else None
+    in_doubt = not point.arrived and (write.interrupts or write.unrepeatable)
+    return "outcomeUnknown" if in_doubt else None
+
+
+class Trial:
+    """One write, ready to be made. `happened` asks the sandbox for its effect."""
+
+    happened: Callable[[], bool]
+
+    def __init__(self, yard: Yard, provider: Provider, write: Write, group: dict):
+        self.yard, self.write, self.journal = yard, write, Journal(yard.ctl.data_dir)
+        self.command = self._prepare(provider, group)
+        self.run = self.journal.last_run() + 1
+        yard.sandbox.delete("requests")
+
+        plan = yard.ctl.json(*self.command, "--dry-run")["plan"]
+        [step] = plan["stages"][0]["lanes"][0]["steps"]
+        wanted = plan["confirmation"]
+        self.command += ["--yes", "--timeout", 10_000]
+        self.command += ["--confirm", wanted["phrases"][0]] if wanted else []
+        method, path = step["preview"]["method"], step["preview"]["path"].split("?")[0]
+        # A cloud's own dry run goes to the same path.
+        self._request = {"method": method, "path": path, "skip": len(yard.calls(method, path))}
+        yard.sandbox.delete("requests")
+
+    def _prepare(self, provider: Provider, group: dict) -> list:
+        yard, serial, id = self.yard, next(SERIALS), group["id"]
+        size, groups = self._held(id)["nodes"], yard.count()
+        machine = ["--set", f"machines=10.9.{serial}.1"] if provider.id == "bare_metal" else []
+        name = ["--name", f"fresh-{serial}"] if provider.own else []
+        clone = ["create", "--like", id, *name, *(machine or ["--size", 1])]
+        if machine:
+            clone += ["--set", f"machines=10.9.{serial}.2-4"]
+        grow = ["apply", id, *(machine or ["--size", size + 1])]
+        match self.write.act:
+            case "create":
+                self.happened = lambda: yard.count() == groups + 1
+                return clone
+            case "delete":
+                self.happened = lambda: yard.count() == groups
+                return ["delete", yard.ctl.json(*clone, "--yes", "--timeout", 10_000)["ref"]]
+            case "grow":
+                self.happened = lambda: self._held(id)["nodes"] == size + 1
+                return grow
+            case "shrink":
+                yard.ctl(*grow, "--yes", "--timeout", 10_000)
+                self.happened = lambda: self._held(id)["nodes"] == size
+                return ["apply", id, "--size", size]
+            case "label":
+                self.happened = lambda: f"'trial-{serial}'" in str(self._held(id)["json"])
+                return ["apply", id, "--label", f"round=trial-{serial}"]
+            case _:
+                bounds = group["json"]["autoscalingPolicy"]
+                bounds["maxNodes"] += 1
+                self.happened = lambda: self._held(id)["json"]["autoscalingPolicy"] == bounds
+                return ["apply", id, "--max", bounds["maxNodes"]]
+
+    def _held(self, id: str) -> dict:
+        return self.yard.sandbox.get(f"groups/{id}")
+
+    def fault(self, kind: str, when: str) -> None:
+        self.yard.sandbox.post("faults", {"kind": kind, "when": when, **self._request})
+
+    def kill_at(self, point: Point) -> None:
+        yard = self.yard
+        if point.journaled == "sending":
+            self.fault("hang", "after" if point.arrived else "before")
+        sent = [] if point.journaled == "pending" else [point.arrived]
+
+        def standing() -> tuple:
+            return self.journal.state(self.run), [it["applied"] for it in yard.writes()]
+
+        def is_there() -> bool:
+            assert process.poll() is None, process.communicate()
+            return standing() == (point.journaled, sent)
+
+        with self.journal.stuck_before(point.next):
+            process = yard.ctl.start(*self.command)
+            try:
+                wait_until(is_there, f"the run to be {point.journaled}")
+            finally:
+                stop(process, signal.SIGKILL)
+        yard.sandbox.delete("faults")
+        assert (process.returncode, *standing()) == (-signal.SIGKILL, point.journaled, sent)
+
+
+@pytest.fixture(scope="module")
+def yards(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Callable[[Provider], Yard]]:
+    """Gives a provider's yard, starting it at first use."""
+    started: dict[str, Yard] = {}
+
+    def yard_of(provider: Provider) -> Yard:
+        if provider.id not in started:
+            folder = tmp_path_factory.mktemp(provider.id)
+            env = isolated_env(folder / "home")
+            sandbox = Sandbox(folder / "sandbox", env, "--only", provider.id)
+            sandbox.start()
+            yard = started[provider.id] = Yard(Ctl(folder / "data", env), sandbox)
+            env["NODEYARD_TEMPO"] = "500"
+            sandbox.post("clock", {"speed": 50_000})
+            yard.join(provider.cloud)
+        return started[provider.id]
+
+    yield yard_of
+    for yard in started.values():
+        yard.sandbox.stop()
+
+
+@pytest.fixture
+def trial(yards: Callable[[Provider], Yard], write: Write) -> Iterator[Trial]:
+    [provider] = [it for it in PROVIDERS if it.id == write.provider]
+    yard = yards(provider)
+    fleet = {it["id"] for it in yard.sandbox.get("groups")}
+    trial = Trial(yard, provider, write, yard.group(write.group))
+    yield trial
+    yard.ctl.close()
     yard.sandbox.delete("faults")
-    if point == "following":
-        yard.release(cloud.fixed)
+    if trial.journal.state(trial.run) not in [None, "done"]:
+        yard.ctl("runs", "stop", trial.run, "--watching", status=None)
+    for id in {it["id"] for it in yard.sandbox.get("groups")} - fleet:
+        yard.sandbox.delete(f"groups/{id}")
 
 
-@pytest.mark.parametrize(
-    ("point", "change"),
-    [*((point, +1) for point in POINTS), *((point, -1) for point in POINTS[2:])],
-)
-def test_after_a_crash_the_write_is_made_exactly_once(ctl, yard, cloud, point, change):
-    size = cloud.size + change
-    crash(yard, cloud, point, size)
-    assert [run["state"] for run in ctl.json("runs", "resume")["runs"]] == ["done"]
-    assert len(yard.applied()) == 1
-    assert yard.group(cloud.fixed)["nodes"] == size
-    assert yard.row(cloud.fixed)["scale"] == {"mode": "fixed", "size": size}
-
-
-def test_an_unsent_destructive_step_asks_for_a_new_review(ctl, yard, cloud):
-    crash(yard, cloud, "re-reading", cloud.size - 1)
-    said = ctl("runs", "resume", status=3).stderr
-    assert "needs a new review" in said
-    assert "runs stop 1" in said
-    assert ctl.json("runs", "stop", 1)["state"] == "stopped"
-    ctl("runs", "resume")
-    assert (yard.writes(), yard.group(cloud.fixed)["nodes"]) == ([], cloud.size)
-
-
-def test_a_destructive_write_of_unknown_outcome_is_not_sent_again(ctl, yard, cloud):
-    crash(yard, cloud, "journaled", cloud.size - 1)
-    assert "runs check 1" in ctl("runs", "resume", status=1).stderr
-    ctl("runs", "check", 1, status=1)
-    assert (len(yard.writes()), yard.applied()) == (1, [])
-
-    # The lost request arrives after all.
-    if cloud.id == "yandex":
-        yard.patch(cloud.fixed, {"scalePolicy": {"fixedScale": {"size": str(cloud.size - 1)}}})
+@pytest.mark.parametrize("point", POINTS.values(), ids=POINTS)
+@pytest.mark.parametrize("write", WRITES, ids=str)
+def test_a_killed_run_makes_its_write_once_or_asks_where_it_must(trial, write, point):
+    trial.kill_at(point)
+    due = question_due(write, point)
+    status = {None: 0, "outcomeUnknown": 1, "reviewExpired": 3}[due]
+    answer = trial.yard.ctl.json("runs", "resume", status=status)
+    [run] = answer["runs"]
+    outcome = run["state"], run["lanes"][0]["steps"][0]["question"]
+    effects = len(trial.yard.applied()), trial.happened()
+    if due:
+        assert (outcome, effects) == (("needsDecision", {"type": due}), (0, False))
+        assert len(trial.yard.writes()) == (point.journaled == "sending")
+        assert f"runs stop {trial.run}" in answer["error"]["message"]
     else:
-        yard.sandbox.post(f"groups/{yard.id(cloud.fixed)}/nodes", {"count": cloud.size - 1})
-    assert ctl.json("runs", "check", 1)["runs"][0]["state"] == "done"
-    assert len(yard.writes()) == 1
+        assert (outcome, effects) == (("done", None), (1, True))
 
 
-def kill_while_sending(yard: Yard, method: str, path: str, when: str, *command: object) -> None:
-    """Kills the command while the cloud holds its write, before or after that takes effect."""
-    # A dry run is sent to the same path.
-    yard.ctl(*command, "--dry-run")
-    rehearsals = len(yard.calls(method, path))
-    yard.sandbox.delete("requests")
-    fault = {"kind": "hang", "method": method, "path": path, "when": when, "skip": rehearsals}
-    yard.sandbox.post("faults", fault)
-
-    process = yard.ctl.start(*command, "--yes")
-    if when == "after":
-        wait_until(yard.applied, "the write to take effect")
-    else:
-        wait_until(lambda: len(yard.calls(method, path)) > rehearsals, "the write to leave")
-    assert process.poll() is None
-    process.kill()
-    process.wait()
-    yard.sandbox.delete("faults")
+@pytest.mark.parametrize("write", WRITES, ids=str)
+def test_a_write_whose_reply_is_lost_is_made_once(trial):
+    yard = trial.yard
+    trial.fault("drop", "after")
+    assert yard.ctl.json(*trial.command)["run"]["state"] == "done"
+    assert yard.ctl.json("runs", "resume") == {"runs": []}
+    assert [(it["applied"], it["status"]) for it in yard.writes()] == [(True, None)]
+    assert trial.happened()
 
 
-def resume(yard: Yard, when: str) -> int:
-    """Returns how many effects there are. Only a write that never landed may be left in doubt."""
-    [run] = yard.ctl.json("runs", "resume", status=None)["runs"]
-    effects = len(yard.applied())
-    question = run["lanes"][0]["steps"][0]["question"]
-    in_doubt = [("needsDecision", {"type": "outcomeUnknown"}, 0)] if when == "before" else []
-    assert (run["state"], question, effects) in [("done", None, 1), *in_doubt]
-    return effects
+@pytest.mark.parametrize("write", [it for it in WRITES if it.act == "shrink"], ids=str)
+def test_a_write_in_doubt_that_arrives_late_is_found_by_checking_again(trial):
+    yard = trial.yard
+    trial.kill_at(POINTS["sending, not arrived"])
+    assert f"runs check {trial.run}" in yard.ctl("runs", "resume", status=1).stderr
+    yard.ctl("runs", "check", trial.run, status=1)
+    [lost] = yard.writes()
 
-
-@pytest.mark.parametrize("when", ["before", "after"])
-def test_a_crash_during_a_create_leaves_at_most_one_group(yard, provider, when):
-    groups, create = yard.count(), ["create", "--like", yard.id(provider.group), *provider.own]
-    kill_while_sending(yard, "POST", provider.create_path, when, *create)
-    effects = resume(yard, when)
-    assert yard.count() == groups + effects
-
-
-@pytest.mark.parametrize("when", ["before", "after"])
-@pytest.mark.parametrize(
-    ("name", "group", "method", "path"),
-    [
-        pytest.param(*case, id=case[0], marks=pytest.mark.sandbox("--only", case[0]))
-        for case in [
-            ("vkcloud", "erp-workers", "PATCH", "/actions/scale"),
-            ("google", "licence-hosts", "POST", "/addNodes"),
-        ]
-    ],
-)
-def test_a_crash_during_a_relative_resize_adds_the_nodes_at_most_once(
-    ctl, yard, name, group, method, path, when
-):
-    ctl.env["NODEYARD_TEMPO"] = "200"
-    yard.join(name)
-    size = yard.group(group)["nodes"]
-    kill_while_sending(yard, method, path, when, "apply", group, "--size", size + 2)
-    effects = resume(yard, when)
-    assert yard.group(group)["nodes"] == size + 2 * effects
+    yard.call(yard.group(trial.write.group)["account"], lost["method"], lost["path"], lost["body"])
+    assert yard.ctl.json("runs", "check", trial.run)["runs"][0]["state"] == "done"
+    assert (len(yard.writes()), len(yard.applied()), trial.happened()) == (2, 1, True)

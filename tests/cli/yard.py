@@ -40,7 +40,6 @@ class Provider:
     id: str
     cloud: str
     group: str
-    create_path: str
     # What neither a default nor an original can give.
     own: tuple[str, ...] = ("--name", "fresh")
     # The fields that have no default.
@@ -48,17 +47,14 @@ class Provider:
 
 
 PROVIDERS = [
-    Provider("yandex", "yandex", "ingress", "/nodeGroups"),
-    Provider("selectel", "selectel", "etl", "/nodegroups", own=(), undecided=("flavor",)),
-    Provider("vkcloud", "vkcloud", "search", "/node-groups", undecided=("flavor",)),
-    Provider(
-        "sole_tenant", "google", "licence-hosts", "/nodeGroups?", undecided=("zone", "template")
-    ),
+    Provider("yandex", "yandex", "ingress"),
+    Provider("selectel", "selectel", "etl", own=(), undecided=("flavor",)),
+    Provider("vkcloud", "vkcloud", "search", undecided=("flavor",)),
+    Provider("sole_tenant", "google", "licence-hosts", undecided=("zone", "template")),
     Provider(
         "bare_metal",
         "google",
         "edge-workers",
-        "/bareMetalNodePools?",
         own=("--name", "fresh", "--set", "machines=10.9.0.1-4"),
     ),
 ]
