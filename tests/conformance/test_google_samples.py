@@ -78,6 +78,7 @@ def test_groups_of_every_zone(ctl, routes):
         "node_type": "n2-node-80-640",
         "vcpu": 80,
         "ram": 640,
+        "gpus": 0,
         "scale": {"mode": "auto", "min": 2, "max": 6},
         "scale_out_only": True,
         "sharing": "LOCAL",

@@ -155,6 +155,18 @@ def test_pools_carry_every_writable_field(yard):
     assert_covered(writable("gkeonprem", "BareMetalNodePool"), sent, LEFT_OUT_OF_POOLS)
 
 
+def test_quotas_operations_and_cancelling(ctl, yard):
+    yard.join("google")
+    ctl("plan", "licence-hosts", "--size=3")
+    for group in ["sql-hosts", "vision-qa"]:
+        ctl("operations", group)
+    yard.next_operation("factory-line", "hang")
+    ctl("apply", "factory-line", "--label=a=b", "--yes", "--no-wait")
+    ctl("runs", "cancel", 1)
+    called = {"regions.get", "zoneOperations.list", "operations.list", "operations.cancel"}
+    assert called <= checked(yard).keys()
+
+
 def test_failed_operations(ctl, yard):
     yard.join("google")
     for group, edit in [("licence-hosts", "--size=3"), ("factory-line", "--label=a=b")]:

@@ -22,6 +22,7 @@ SETTINGS = {
     "disk_type": "basic.ru-1a",
     "local_disk": False,
     "preemptible": False,
+    "gpus": 0,
     "gpu_drivers": False,
     "scale": {"mode": "fixed", "size": 1},
     "zones": ["ru-1a"],

@@ -216,6 +216,22 @@ def test_finished_operations_and_errors(ctl, yard):
     assert "Operation.Get" in checked(yard)[5:]
 
 
+def test_quotas_authors_and_cancelling(ctl, yard):
+    yard.join("yandex")
+    for group in ["payments-api", "search-shards", "ledger"]:
+        ctl("operations", group)
+    yard.next_operation("ingress", "hang")
+    ctl("apply", "ingress", "--size", 5, "--yes", "--no-wait")
+    ctl("runs", "cancel", 1, status=None)
+    assert set(checked(yard)) >= {
+        "Folder.Get",
+        "QuotaLimit.List",
+        "ServiceAccount.Get",
+        "UserAccount.Get",
+        "Operation.Cancel",
+    }
+
+
 @pytest.mark.parametrize(
     ("method", "path", "body", "cause"),
     [

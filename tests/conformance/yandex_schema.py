@@ -6,6 +6,7 @@ so a path that the vendor does not publish has no mapping.
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from importlib import import_module
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -26,10 +27,13 @@ SERVICES = [
     "compute.v1.zone",
     "dns.v1.dns_zone",
     "iam.v1.iam_token",
+    "iam.v1.service_account",
+    "iam.v1.user_account",
     "k8s.v1.cluster",
     "k8s.v1.node_group",
     "k8s.v1.version",
     "operation.operation",
+    "quotamanager.v1.quota_limit",
     "resourcemanager.v1.cloud",
     "resourcemanager.v1.folder",
     "vpc.v1.network",
@@ -54,6 +58,12 @@ def _bindings():
 BINDINGS = list(_bindings())
 
 
+def _parameters(query: str) -> Iterator[dict]:
+    """A dotted name, such as `resource.id`, is a field of an inner message."""
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        yield reduce(lambda inner, key: {key: inner}, reversed(name.split(".")), value)
+
+
 def check_request(verb: str, target: str, body: dict | None) -> MethodDescriptor:
     url = urlsplit(target)
     for bound_verb, path, takes_body, method in BINDINGS:
@@ -65,7 +75,7 @@ def check_request(verb: str, target: str, body: dict | None) -> MethodDescriptor
             )
         request = GetMessageClass(method.input_type)()
         variables = {name: unquote(value) for name, value in match.groupdict().items()}
-        for part in [variables, dict(parse_qsl(url.query, keep_blank_values=True)), body or {}]:
+        for part in [variables, *_parameters(url.query), body or {}]:
             ParseDict(part, request)
         if verb == "PATCH":
             mask = request.update_mask
