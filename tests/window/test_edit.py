@@ -3,26 +3,13 @@
 import pytest
 
 from harness import Clouds, Element, Window, wait_until
+from harness.editing import apply, edit, is_disabled, open_group
 
 
 @pytest.fixture
 def clouds(window: Window) -> Clouds:
     window.launch("--sandbox", env={"TZ": "Asia/Tokyo"}).find("grid", "Groups")
     return window.clouds()
-
-
-def open_group(window: Window, name: str) -> Element:
-    window.find(name="Filter groups").type(name)
-    groups = window.find("grid", "Groups")
-    groups.gone("row", text="gpu-inference")
-    groups.find("gridcell", text=name).click()
-    return window.find("complementary", "Group", exact=True)
-
-
-def edit(window: Window, name: str) -> Element:
-    """Opens the form and returns its list of changes."""
-    open_group(window, name).find("button", "Edit", exact=True).click()
-    return window.find("complementary", "Changes")
 
 
 def add_taint(window: Window, key: str, value: str) -> Element:
@@ -49,15 +36,6 @@ def paste(box: Element, text: str) -> None:
         box.handle,
         text,
     )
-
-
-def apply(window: Window, order: str) -> None:
-    window.find("main").find("button", order).click()
-    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
-
-
-def is_disabled(button: Element) -> bool:
-    return button.attribute("aria-disabled") == "true"
 
 
 def test_an_edit_is_reviewed_sent_once_and_watched_until_it_reads_back(window, clouds):

@@ -4,19 +4,19 @@ import { EffectBadge } from "../../domain/EffectBadge";
 import { NOUNS } from "../../domain/rows";
 import { Chips, Facts, Settings } from "../form/Settings";
 import { Diff } from "./Diff";
-import { Nodes } from "./Nodes";
+import { Nodes, type NodesProps } from "./Nodes";
 import { MonthlyCost } from "./Outlay";
 import styles from "./Review.module.css";
 
-type Props = { subject: Subject; act?: Act; duration: ReactNode; limits: ReactNode };
+type Props = { subject: Subject; act?: Act } & Omit<NodesProps, "impact">;
 
 /** What the plan does to its subject, in the form that suits the act. */
-export function Contents({ subject, act, duration, limits }: Props) {
+export function Contents({ subject, act, ...rest }: Props) {
   const { changes, impact } = subject.assessment;
   const { fate, kind, after } = impact;
   const nodes = kind === "group" && (fate !== "created" || Boolean(after.nodes));
-  const picture = nodes && <Nodes {...{ impact, duration, limits }} />;
-  const aside = nodes ? <MonthlyCost impact={impact} /> : duration;
+  const picture = nodes && <Nodes impact={impact} {...rest} />;
+  const aside = nodes ? <MonthlyCost impact={impact} /> : rest.duration;
 
   if (fate === "created") {
     return (

@@ -2,17 +2,24 @@ import type { ReactNode } from "react";
 import type { Forecast, Impact } from "../../bindings";
 import { countOf, formatCount } from "../../lib/numbers";
 import { Banner } from "../../parts";
-import { atLeast, capacityLines, wavesOf } from "../form/capacity";
+import { atLeast, capacityLines, isRolled, wavesOf } from "../form/capacity";
 import { Chips } from "../form/Settings";
 import styles from "./Review.module.css";
 import { WavesChart } from "./WavesChart";
 
-type Props = { impact: Impact; duration: ReactNode; limits: ReactNode };
+export type NodesProps = {
+  impact: Impact;
+  /** The cloud does not tell which nodes are ready. */
+  blind: boolean;
+  duration: ReactNode;
+  limits: ReactNode;
+};
 
 /** What becomes of the nodes, wave by wave, and the group's totals. */
-export function Nodes({ impact, duration, limits }: Props) {
+export function Nodes({ impact, blind, duration, limits }: NodesProps) {
   const created = impact.fate === "created";
   const forecast = created ? null : impact.forecast;
+  const floor = forecast && !blind && impact.fewestUp !== null ? forecast.course.fewestUp : null;
   return (
     <section className={styles.part} aria-label="Nodes">
       <header className={styles.heading}>
@@ -21,7 +28,9 @@ export function Nodes({ impact, duration, limits }: Props) {
       </header>
       {limits}
       {!created && (
-        <p className={styles.told}>{forecast ? courseOf(impact, forecast) : noCourse(impact)}</p>
+        <p className={styles.told}>
+          {forecast ? courseOf(impact, forecast, floor) : noCourse(impact)}
+        </p>
       )}
       {forecast?.worst && (
         <Banner tone="attention">
@@ -30,11 +39,11 @@ export function Nodes({ impact, duration, limits }: Props) {
           {impact.fewestUp !== null && `, and ${floorOf(impact.fewestUp, false)}`}.
         </Banner>
       )}
-      {forecast && <WavesChart impact={impact} forecast={forecast} />}
+      {forecast && <WavesChart impact={impact} forecast={forecast} floor={floor} />}
       {impact.leaving.length > 0 && (
         <section className={styles.leaving} aria-label="Leaving the group">
           <h3>Leaving the group</h3>
-          <Chips texts={impact.leaving} tone="removed" />
+          <Chips texts={impact.leaving} />
         </section>
       )}
       <dl className={styles.totals}>
@@ -59,19 +68,26 @@ function floorOf(fewest: number, exact: boolean) {
   return `${count} ${fewest === 1 ? "stays" : "stay"} ready`;
 }
 
-function courseOf({ fewestUp }: Impact, forecast: Forecast) {
+function courseOf(impact: Impact, forecast: Forecast, floor: number | null) {
   const { course, worst, limits, exact } = forecast;
+  if (!isRolled(impact)) {
+    const moves = [
+      impact.added && `${countOf(impact.added, "node")} to start`,
+      impact.removed && `${countOf(impact.removed, "node")} to leave`,
+    ];
+    return `It takes ${wavesOf(forecast)}, with ${moves.filter(Boolean).join(" and ")}. No other node goes down.`;
+  }
   const upTo = exact ? "" : "up to ";
   const facts = [
     `${upTo}${countOf(mostUnavailable(course.waves), "node")} unavailable at a time`,
-    fewestUp !== null && floorOf(course.fewestUp, exact),
+    floor !== null && floorOf(floor, exact),
     course.extraNodes > 0 && `${upTo}${formatCount(course.peakNodes)} exist at the peak`,
   ];
   const drawnUp = Math.min(...course.waves.map((wave) => wave.old + wave.new));
   return [
     `${worst ? "If the limits hold, it" : "It"} takes ${wavesOf(forecast)}:`,
     `${facts.filter(Boolean).join("; ")}.`,
-    limits && fewestUp === null && "The nodes' health is unknown, so no minimum is promised.",
+    limits && floor === null && "The nodes' health is unknown, so no minimum is promised.",
     course.fewestUp < drawnUp && "Nodes that are not ready now are drawn as old.",
   ]
     .filter(Boolean)

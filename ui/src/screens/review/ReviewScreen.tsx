@@ -104,6 +104,7 @@ function Review({ group, act }: Props) {
             <Contents
               subject={shown}
               act={act}
+              blind={form?.row.ready === null}
               duration={estimate && !outdated && <Duration estimate={estimate} />}
               limits={limitFields.length > 0 && <Limits editing={editing} fields={limitFields} />}
             />

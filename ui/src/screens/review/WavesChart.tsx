@@ -11,18 +11,19 @@ const PARTS = ["unavailable", "old", "new"] as const;
 /** More nodes than this cannot be counted by eye, so bars are drawn whole. */
 const MOST_CELLS = 32;
 const MOST_GAPS = 10;
-const HEIGHT = { most: 196, least: 72, cell: 24 };
+const HEIGHT = { most: 196, least: 72, cell: 32 };
 
 const totalOf = (wave: Wave) => wave.old + wave.new + wave.unavailable;
 
+type Props = { impact: Impact; forecast: Forecast; floor: number | null };
+
 /** A table of the nodes in each wave. The bars above its columns only repeat its figures. */
-export function WavesChart({ impact, forecast }: { impact: Impact; forecast: Forecast }) {
+export function WavesChart({ impact, forecast, floor }: Props) {
   const { course, worst, exact } = forecast;
   const columns = columnsOf(impact, forecast);
   const top = Math.max(1, course.peakNodes, ...columns.flatMap(({ waves }) => waves.map(totalOf)));
   const height = Math.min(HEIGHT.most, Math.max(HEIGHT.least, top * HEIGHT.cell));
   const at = (nodes: number) => ({ bottom: (height * nodes) / top });
-  const floor = impact.fewestUp === null ? null : course.fewestUp;
   const [old, changed] = [impact.before, impact.after].map(ramOfEach);
   const differs = old && changed && old !== changed;
   const labels = {
