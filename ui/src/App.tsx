@@ -2,6 +2,7 @@ import { useOverview } from "./backend/queries";
 import { Toasts } from "./parts";
 import { Prompts } from "./screens/accounts/Prompts";
 import { Welcome } from "./screens/accounts/Welcome";
+import { Closing } from "./screens/activity/Closing";
 import { CannotOpen, ErrorBoundary } from "./screens/shell/Failures";
 import { Shell } from "./screens/shell/Shell";
 import styles from "./screens/shell/Shell.module.css";
@@ -13,6 +14,7 @@ export function App() {
       <ErrorBoundary>
         <Content />
       </ErrorBoundary>
+      <Closing />
       <Toasts />
     </div>
   );

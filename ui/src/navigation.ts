@@ -7,9 +7,12 @@ export type Route =
   | { screen: "form"; group: Ref; section?: Section }
   /** Of the saved draft, or with `act` of a deletion or an action. */
   | { screen: "review"; group: Ref; act?: Act }
-  | { screen: "activity"; run?: number }
+  | ({ screen: "activity" } & Opened)
   | { screen: "presets"; open?: Ref }
   | { screen: "accounts"; account?: string };
+
+/** What Activity has open: a run of ours, or a group's operation that was started elsewhere. */
+export type Opened = { run?: number; operation?: { group: Ref; id: string } };
 
 /** Dialogs that can open over any screen. */
 export type Prompt =
@@ -41,6 +44,10 @@ export function go(route: Route) {
     route,
     home: "group" in route ? (home === "presets" ? home : "fleet") : route.screen,
   }));
+}
+
+export function showActivity(opened: Opened) {
+  go({ screen: "activity", ...opened });
 }
 
 export function showGroup(openGroup: Ref | null) {

@@ -35,6 +35,15 @@ export function useRuns(group: Ref | null) {
   });
 }
 
+/** Those that were started elsewhere: of one group, or of the whole fleet. */
+export function useOperations(group: Ref | null) {
+  return useQuery({
+    queryKey: ["operations", group],
+    queryFn: () => commands.operations(group),
+    ...live("runs"),
+  });
+}
+
 export function usePlaces(kind: Kind) {
   return useQuery({
     queryKey: ["places", kind],

@@ -2,7 +2,9 @@ import { CircleSlash, Clock, type LucideIcon } from "lucide-react";
 import type { RunState } from "../bindings";
 import { Status, type Tone } from "../parts";
 
-export const RUN_STATES: Record<RunState, { word: string; tone: Tone; icon?: LucideIcon }> = {
+type Look = { word: string; tone: Tone; icon?: LucideIcon };
+
+export const RUN_STATES: Record<RunState, Look> = {
   running: { word: "Running", tone: "changing" },
   waiting: { word: "Waiting", tone: "idle", icon: Clock },
   needsDecision: { word: "Needs a decision", tone: "attention" },
@@ -11,7 +13,12 @@ export const RUN_STATES: Record<RunState, { word: string; tone: Tone; icon?: Luc
   done: { word: "Done", tone: "ready" },
 };
 
-export function RunStatus({ state }: { state: RunState }) {
-  const { word, ...look } = RUN_STATES[state];
+type Props = { state: RunState; stalled?: boolean };
+
+export const lookOf = ({ state, stalled }: Props): Look =>
+  stalled ? { word: "Stalled", tone: "attention" } : RUN_STATES[state];
+
+export function RunStatus(props: Props) {
+  const { word, ...look } = lookOf(props);
   return <Status {...look}>{word}</Status>;
 }

@@ -11,6 +11,8 @@ type Props = {
   /** A stop to stress, such as the value before an edit. */
   mark?: number | null;
   unit?: string;
+  /** How the value reads, if not as a number and its unit. */
+  text?: string;
   disabled?: boolean;
   className?: string;
 };
@@ -25,6 +27,7 @@ export function Slider({
   onChange,
   mark,
   unit = "",
+  text = `${value} ${unit}`.trim(),
   disabled,
   className,
 }: Props) {
@@ -47,11 +50,7 @@ export function Slider({
             <span key={stop} className={stop === mark ? styles.mark : styles.tick} />
           ))}
       </span>
-      <Radix.Thumb
-        className={styles.thumb}
-        aria-label={label}
-        aria-valuetext={`${value} ${unit}`.trim()}
-      />
+      <Radix.Thumb className={styles.thumb} aria-label={label} aria-valuetext={text} />
     </Radix.Root>
   );
 }

@@ -1,38 +1,37 @@
 import { Activity, CircleX } from "lucide-react";
 import { useEffect, useState } from "react";
-import { useOverview, useRuns } from "../../backend/queries";
+import { useOverview } from "../../backend/queries";
+import { keyOf, useEntries } from "../../domain/activity";
 import { useKeys } from "../../lib/useKeys";
-import { go } from "../../navigation";
+import { go, type Opened, showActivity } from "../../navigation";
 import { Button, EmptyState, ScreenHeader, Segmented } from "../../parts";
 import styles from "./Activity.module.css";
+import { OperationPage } from "./OperationPage";
 import { RunList } from "./RunList";
 import { RunPage } from "./RunPage";
 import { FILTERS, type Filter, shelve } from "./shelves";
 
-const open = (run: number) => go({ screen: "activity", run });
-
-export function ActivityScreen({ run }: { run?: number }) {
+export function ActivityScreen({ opened }: { opened: Opened }) {
   const [filter, setFilter] = useState<Filter>("all");
-  const { data: recent, error } = useRuns(null);
   // An unfinished run may be older than every recent one.
-  const unfinished = useOverview().data?.unfinishedRuns ?? [];
-  const runs = [...new Map([...unfinished, ...(recent ?? [])].map((it) => [it.id, it])).values()];
-  const shelves = shelve(runs, filter);
-  const ids = shelves.flatMap(([, runs]) => runs.map(({ id }) => id));
+  const { entries, error } = useEntries(null, useOverview().data?.unfinishedRuns);
+  const shelves = shelve(entries ?? [], filter);
+  const listed = shelves.flatMap(([, entries]) => entries);
+  const { run, operation } = opened;
+  const current = keyOf(opened);
 
-  // The first run is pinned, so that the page stays on it when the list reorders.
-  const first = recent && ids[0];
+  // The first entry is pinned, so that the page stays on it when the list reorders.
   useEffect(() => {
-    if (run === undefined && first !== undefined) open(first);
-  }, [run, first]);
+    if (run === undefined && !operation && listed[0]) showActivity(listed[0].opens);
+  });
 
   const move = (by: number) => () => {
-    const next = ids[ids.indexOf(run ?? -1) + by];
-    if (next !== undefined) open(next);
+    const next = listed[listed.findIndex(({ key }) => key === current) + by];
+    if (next) showActivity(next.opens);
   };
   useKeys({ KeyJ: move(1), KeyK: move(-1) });
 
-  if (error || runs.length === 0) {
+  if (error || !entries?.length) {
     return (
       <div className={styles.page}>
         <ScreenHeader title="Activity" />
@@ -41,13 +40,13 @@ export function ActivityScreen({ run }: { run?: number }) {
             {error.message}
           </EmptyState>
         )}
-        {!error && recent && (
+        {!error && entries && (
           <EmptyState
             icon={Activity}
             title="No runs yet"
             action={<Button onClick={() => go({ screen: "fleet" })}>Go to the fleet</Button>}
           >
-            Every change that you apply, here or from the command line, shows up node by node.
+            Every change that you apply shows up node by node, as do operations that others start.
           </EmptyState>
         )}
       </div>
@@ -59,17 +58,18 @@ export function ActivityScreen({ run }: { run?: number }) {
         <ScreenHeader title="Activity">
           <Segmented label="Show" value={filter} onChange={setFilter} options={FILTERS} />
         </ScreenHeader>
-        {ids.length > 0 ? (
-          <RunList shelves={shelves} current={run} onOpen={open} />
+        {listed.length > 0 ? (
+          <RunList shelves={shelves} current={current} />
         ) : (
           <EmptyState
             icon={Activity}
-            title={`No ${filter} runs`}
+            title={filter === "mine" ? "You have started no runs" : "Nothing has failed"}
             action={<Button onClick={() => setFilter("all")}>Show all</Button>}
           />
         )}
       </div>
-      {run !== undefined && <RunPage key={run} id={run} />}
+      {run !== undefined && <RunPage key={current} id={run} />}
+      {operation && <OperationPage key={current} {...operation} />}
     </div>
   );
 }

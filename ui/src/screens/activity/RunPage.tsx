@@ -1,24 +1,33 @@
 import { useQuery } from "@tanstack/react-query";
-import { CircleX } from "lucide-react";
+import { CircleX, ClipboardCopy } from "lucide-react";
 import { useState } from "react";
+import { toastFailure } from "../../backend/client";
 import { live } from "../../backend/queries";
 import { commands, type LaneView, type RunView } from "../../bindings";
 import { AccountMarks } from "../../domain/AccountMarks";
+import { waitsUntil } from "../../domain/activity";
 import { RunStatus } from "../../domain/RunStatus";
-import { cx } from "../../lib/cx";
 import { Time } from "../../lib/Moment";
 import { go, showGroup } from "../../navigation";
-import { Button, CopyText, EmptyState, ScreenHeader } from "../../parts";
+import { Button, EmptyState, IconButton, ScreenHeader, toast } from "../../parts";
 import activity from "./Activity.module.css";
 import { Decisions } from "./Decisions";
+import { expectedOf } from "./expected";
+import { Lead, OperationId, Outcome, TimeLeft } from "./Lead";
 import styles from "./Run.module.css";
-import { Changes, Duration, Requests, Steps } from "./Steps";
+import { Changes, Requests, Steps } from "./Steps";
 import { isLive } from "./shelves";
 import { afterClosing, standingOf, stateOf, tally } from "./standing";
 import { Timeline } from "./Timeline";
 
-/** A first line longer than this is a paragraph, and is set smaller. */
-const LONGEST_HEADLINE = 60;
+/** The clipboard takes a promise, as the click's permission would not outlast the command. */
+function copyAsMarkdown(id: number) {
+  const type = "text/plain";
+  const text = commands.runAsMarkdown(id).then((markdown) => new Blob([markdown], { type }));
+  navigator.clipboard
+    .write([new ClipboardItem({ [type]: text })])
+    .then(() => toast("Copied as Markdown."), toastFailure);
+}
 
 export function RunPage({ id }: { id: number }) {
   const [opened, setOpened] = useState<number | null>(null);
@@ -42,7 +51,7 @@ export function RunPage({ id }: { id: number }) {
   const lane = many ? lanes.find(({ subject }) => subject === opened) : lanes[0];
   const subject = lane && plan.subjects[lane.subject];
   const state = lane ? stateOf(lane) : summary.state;
-  const headline = lane ? standingOf(lane, plan) : (summary.note ?? tally(lanes));
+  const headline = lane ? standingOf(lane, plan) : (summary.stall ?? summary.note ?? tally(lanes));
   const crumbs = [
     ...(many ? [{ label: summary.subject, onClick: () => setOpened(null) }] : []),
     ...[subject?.account, subject?.cluster, subject?.name].flatMap((it) =>
@@ -52,6 +61,9 @@ export function RunPage({ id }: { id: number }) {
   const resource = lane?.resource;
   const kind = subject?.assessment.impact.kind;
   const operation = lane?.steps.flatMap((step) => step.operation ?? []).pop();
+  const stalled = (lane ?? summary).stall !== null;
+  const expected = lane && expectedOf(lane, plan);
+  const moving = state === "running" && !stalled && !lane?.steps.some(({ trouble }) => trouble);
 
   return (
     <section className={activity.page} aria-label="Run">
@@ -60,11 +72,12 @@ export function RunPage({ id }: { id: number }) {
         crumbs={crumbs}
         title={summary.title}
       >
-        {operation && (
-          <span className={styles.operation}>
-            <CopyText text={operation} label={`operation id ${operation}`} />
-          </span>
-        )}
+        {operation && <OperationId id={operation} />}
+        <IconButton
+          icon={ClipboardCopy}
+          label="Copy as Markdown"
+          onClick={() => copyAsMarkdown(id)}
+        />
         {resource && kind === "group" && (
           <Button onClick={() => showGroup(resource)}>Open group</Button>
         )}
@@ -73,40 +86,49 @@ export function RunPage({ id }: { id: number }) {
         )}
       </ScreenHeader>
       <div className={styles.body}>
-        <div className={styles.standing}>
-          <div aria-live="polite">
-            <h2 className={cx(styles.headline, headline.length > LONGEST_HEADLINE && styles.long)}>
-              {headline}
-            </h2>
-          </div>
-          <span className={styles.state}>
-            <RunStatus state={state} />
-            <Duration from={summary.startedAt} to={summary.endedAt} />
-          </span>
-          <div className={styles.context}>
-            <p>
-              Started <Time at={summary.startedAt} />. {afterClosing(run)}
-            </p>
-            {summary.reason && <p>Reason: {summary.reason}</p>}
-          </div>
-          <Decisions run={run} group={subject?.ref} />
-        </div>
+        <Lead
+          headline={headline}
+          aside={
+            moving && expected ? (
+              <TimeLeft expected={expected} />
+            ) : (
+              <Outcome state={state} stalled={stalled} span={summary} />
+            )
+          }
+          actions={<Decisions run={run} group={subject?.ref} />}
+        >
+          {summary.until && <p>{waitsUntil(summary.until)}</p>}
+          {run.cancelAsked && (
+            <p>The cloud was asked to cancel.{run.inFlight && " It may finish anyway."}</p>
+          )}
+          <p>
+            Started by you on <Time at={summary.startedAt} />. {afterClosing(run)}
+          </p>
+          {summary.reason && <p>Reason: {summary.reason}</p>}
+        </Lead>
         {lane && subject ? (
           <>
             <Steps run={id} lane={lane} account={subject.account} headline={headline} />
             <Changes subject={subject} unfolded={lane.timeline.tracks.length === 0} />
             <Requests steps={lane.steps} plan={plan} />
-            {kind === "group" && <Timeline lane={lane} live={isLive(state)} />}
+            {kind === "group" && (
+              <Timeline
+                timeline={lane.timeline}
+                group={lane.resource}
+                live={isLive(state)}
+                expected={expected}
+              />
+            )}
           </>
         ) : (
-          <Lanes run={run} onOpen={(lane) => setOpened(lane.subject)} />
+          <Groups run={run} onOpen={(lane) => setOpened(lane.subject)} />
         )}
       </div>
     </section>
   );
 }
 
-function Lanes({ run, onOpen }: { run: RunView; onOpen: (lane: LaneView) => void }) {
+function Groups({ run, onOpen }: { run: RunView; onOpen: (lane: LaneView) => void }) {
   return (
     <table className={styles.lanes} aria-label="Groups">
       <thead>
@@ -129,7 +151,7 @@ function Lanes({ run, onOpen }: { run: RunView; onOpen: (lane: LaneView) => void
               </td>
               <td>{[subject?.account, subject?.cluster].filter(Boolean).join(" / ")}</td>
               <td>
-                <RunStatus state={stateOf(lane)} />
+                <RunStatus state={stateOf(lane)} stalled={lane.stall !== null} />
               </td>
               <td>{standingOf(lane, run.plan)}</td>
             </tr>

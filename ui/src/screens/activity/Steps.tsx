@@ -11,6 +11,7 @@ import { prompt } from "../../navigation";
 import { Banner, Button, CopyText, Fold, StatusIcon } from "../../parts";
 import { Candidates } from "./Candidates";
 import styles from "./Run.module.css";
+import { plannedStep } from "./standing";
 
 export function Duration({ from, to }: { from: string; to: string | null }) {
   if (!to) return <Age since={from} />;
@@ -108,9 +109,8 @@ export function Changes({ subject, unfolded }: { subject: Subject; unfolded: boo
 
 /** Each step's request as it was sent, or else as it was reviewed. */
 export function Requests({ steps, plan }: { steps: StepView[]; plan: Plan }) {
-  const planned = plan.stages.flatMap(({ lanes }) => lanes.flatMap((lane) => lane.steps));
   const shown = steps.flatMap((step) => {
-    const request = step.request ?? planned.find(({ id }) => id === step.id)?.preview;
+    const request = step.request ?? plannedStep(plan, step.id)?.preview;
     return request ? [{ step, line: `${request.method} ${request.path}`, body: request.body }] : [];
   });
   if (shown.length === 0) return null;

@@ -1,13 +1,14 @@
-import type { RunState, RunSummary } from "../../bindings";
+import type { RunState } from "../../bindings";
+import type { Entry } from "../../domain/activity";
 
 export const FILTERS = [
   { value: "all", label: "All" },
-  { value: "live", label: "Live" },
+  { value: "mine", label: "Mine" },
   { value: "failed", label: "Failed" },
 ] as const;
 
 export type Filter = (typeof FILTERS)[number]["value"];
-export type Shelf = [title: string, runs: RunSummary[]];
+export type Shelf = [title: string, entries: Entry[]];
 
 const LIVE: RunState[] = ["running", "needsDecision", "waiting"];
 const DAY = new Intl.DateTimeFormat("en-GB", { weekday: "short", day: "numeric", month: "short" });
@@ -23,14 +24,18 @@ function dayOf(at: string) {
   return DAY.format(day) + year;
 }
 
-/** Live runs first, then the rest by day, newest first. */
-export function shelve(runs: RunSummary[], filter: Filter): Shelf[] {
-  const shelves = new Map<string, RunSummary[]>([["Live", []]]);
-  for (const run of [...runs].sort((a, b) => b.id - a.id)) {
-    if (filter === "live" && !isLive(run.state)) continue;
-    if (filter === "failed" && run.state !== "failed") continue;
-    const title = isLive(run.state) ? "Live" : dayOf(run.startedAt);
-    shelves.set(title, [...(shelves.get(title) ?? []), run]);
+/** Live entries first, then those that wait, then the rest by day. Each shelf keeps their order. */
+export function shelve(entries: Entry[], filter: Filter): Shelf[] {
+  const shelves = new Map<string, Entry[]>([
+    ["Live", []],
+    ["Waiting", []],
+  ]);
+  for (const entry of entries) {
+    if (filter === "mine" && !entry.mine) continue;
+    if (filter === "failed" && entry.state !== "failed") continue;
+    const unfinished = entry.state === "waiting" ? "Waiting" : "Live";
+    const title = isLive(entry.state) ? unfinished : dayOf(entry.startedAt);
+    shelves.set(title, [...(shelves.get(title) ?? []), entry]);
   }
-  return [...shelves].filter(([, runs]) => runs.length > 0);
+  return [...shelves].filter(([, entries]) => entries.length > 0);
 }

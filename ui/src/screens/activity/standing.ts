@@ -11,6 +11,9 @@ const currentStep = (lane: LaneView) => lane.steps.find(({ state }) => state !==
 
 const isTimedOut = (lane: LaneView) => currentStep(lane)?.question?.type === "stillRunning";
 
+export const plannedStep = ({ stages }: Plan, id: number) =>
+  stages.flatMap(({ lanes }) => lanes.flatMap(({ steps }) => steps)).find((it) => it.id === id);
+
 export function stateOf(lane: LaneView): RunState {
   return currentStep(lane)?.state ?? "done";
 }
@@ -18,7 +21,8 @@ export function stateOf(lane: LaneView): RunState {
 export function standingOf(lane: LaneView, { subjects }: Plan): string {
   const fate = subjects[lane.subject]?.assessment.impact.fate ?? "stays";
   const step = currentStep(lane);
-  if (!step) return `${DONE[fate]} ${fate === "deleted" ? "" : (lane.progress ?? "")}`.trim();
+  const result = fate === "deleted" ? null : (lane.result ?? lane.progress);
+  if (!step) return `${DONE[fate]} ${result ?? ""}`.trim();
   if (isTimedOut(lane)) return "Still running in the cloud";
   if (step.trouble) return step.trouble.message;
   if (step.state !== "running") return step.note ?? `${RUN_STATES[step.state].word}.`;

@@ -1,5 +1,5 @@
-import { useRuns } from "../../backend/queries";
 import type { Detail, GroupView } from "../../bindings";
+import { useEntries } from "../../domain/activity";
 import { Button, Fold } from "../../parts";
 import { Details, EditCluster } from "./Details";
 import styles from "./Group.module.css";
@@ -11,7 +11,7 @@ const RECENT_RUNS = 5;
 const isShownAbove = ({ field }: Detail) => field.id === "name" || field.kind.type === "scale";
 
 export function Overview({ view, onAllRuns }: { view: GroupView; onAllRuns: () => void }) {
-  const runs = useRuns(view.row.ref).data ?? [];
+  const runs = useEntries(view.row.ref).entries ?? [];
   return (
     <>
       <NodesByZone view={view} />
@@ -24,7 +24,7 @@ export function Overview({ view, onAllRuns }: { view: GroupView; onAllRuns: () =
               Show all
             </Button>
           </header>
-          <RunList runs={runs.slice(0, RECENT_RUNS)} />
+          <RunList entries={runs.slice(0, RECENT_RUNS)} />
         </section>
       )}
     </>

@@ -1,15 +1,15 @@
 import { Activity } from "lucide-react";
 import { messageOf } from "../../backend/client";
-import { useRuns } from "../../backend/queries";
-import type { Ref, RunSummary } from "../../bindings";
+import type { Ref } from "../../bindings";
+import { type Entry, useEntries } from "../../domain/activity";
 import { RunStatus } from "../../domain/RunStatus";
 import { Time } from "../../lib/Moment";
-import { go } from "../../navigation";
+import { showActivity } from "../../navigation";
 import { Banner, EmptyState } from "../../parts";
 import styles from "./Group.module.css";
 
 export function Runs({ group }: { group: Ref }) {
-  const { data: runs, error } = useRuns(group);
+  const { entries, error } = useEntries(group);
   if (error) {
     return (
       <Banner flush tone="failed">
@@ -17,30 +17,26 @@ export function Runs({ group }: { group: Ref }) {
       </Banner>
     );
   }
-  if (runs?.length === 0) {
+  if (entries?.length === 0) {
     return (
       <EmptyState icon={Activity} title="No runs yet">
-        Changes that you apply to this group are listed here.
+        Changes that you apply to this group are listed here, with operations that others start.
       </EmptyState>
     );
   }
-  return <div className={styles.section}>{runs && <RunList runs={runs} />}</div>;
+  return <div className={styles.section}>{entries && <RunList entries={entries} />}</div>;
 }
 
-export function RunList({ runs }: { runs: RunSummary[] }) {
+export function RunList({ entries }: { entries: Entry[] }) {
   return (
     <ul>
-      {runs.map(({ id, title, state, note, startedAt }) => (
-        <li key={id}>
-          <button
-            type="button"
-            className={styles.run}
-            onClick={() => go({ screen: "activity", run: id })}
-          >
+      {entries.map(({ key, opens, title, author, state, stalled, note, startedAt }) => (
+        <li key={key}>
+          <button type="button" className={styles.run} onClick={() => showActivity(opens)}>
             <span>{title}</span>
-            <RunStatus state={state} />
+            <RunStatus state={state} stalled={stalled} />
             <small>
-              <Time at={startedAt} />
+              <Time at={startedAt} /> · {author}
               {note && ` · ${note}`}
             </small>
           </button>

@@ -63,7 +63,7 @@ function Screen({ route }: { route: Route }) {
     case "review":
       return <ReviewScreen key={route.group} group={route.group} act={route.act} />;
     case "activity":
-      return <ActivityScreen run={route.run} />;
+      return <ActivityScreen opened={route} />;
     case "presets":
       return <PresetsScreen open={route.open} />;
     case "accounts":

@@ -19,6 +19,12 @@ const SHORTCUTS: Record<string, [action: string, ...keys: string[]][]> = {
     ["Move by a page", "PgDn", "PgUp"],
     ["Go to the first or last row", "Home", "End"],
   ],
+  Activity: [
+    ["Open the next or previous run", "J", "K"],
+    ["Zoom in or out", "+", "−", "Mod Wheel"],
+    ["Move earlier or later", "←", "→"],
+    ["Show the whole run", "0"],
+  ],
   Selection: [
     ["Select or deselect", "X"],
     ["Extend", "Shift ↓", "Shift ↑"],

@@ -1,0 +1,128 @@
+// One row for each node, and for each stage that the cloud reports.
+
+import { memo } from "react";
+import type { OperationStage, Span, Track } from "../../bindings";
+import { NODE_STATES } from "../../domain/nodeStates";
+import { cx } from "../../lib/cx";
+import { formatAge } from "../../lib/time";
+import type { Tone } from "../../parts";
+import { type Axis, place } from "./axis";
+import styles from "./Timeline.module.css";
+
+type Told = { word: string; tone: Tone };
+
+const absent = (word: string): Told => ({ word, tone: "idle" });
+
+/** The node's state at a moment, or with none, as it was last seen. */
+export function nodeAt({ node, gone, stretches }: Track, gaps: Span[], at: number | null): Told {
+  if (at === null) return gone ? absent("Removed") : NODE_STATES[node.state];
+  const begun = stretches.filter(({ from }) => Date.parse(from) <= at).pop();
+  if (begun && at <= Date.parse(begun.to)) return NODE_STATES[begun.state];
+  if (gaps.some(({ start, end }) => Date.parse(start) <= at && at < Date.parse(end))) {
+    return absent("Not seen");
+  }
+  if (!begun) return absent("Not yet");
+  return absent(gone ? "Removed" : "Not seen");
+}
+
+export function LaneHead({ noun, zoned, state }: { noun: string; zoned?: boolean; state: string }) {
+  return (
+    <thead>
+      <tr>
+        <th className={zoned ? styles.zonedNameColumn : styles.nameColumn}>{noun}</th>
+        {zoned && <th className={styles.zoneColumn}>Zone</th>}
+        <th className={styles.stateColumn}>{state}</th>
+        <th aria-label="States over time" />
+      </tr>
+    </thead>
+  );
+}
+
+type NodeProps = Axis & Told & { track: Track; zoned: boolean };
+
+/** It takes plain values, so that a tick of the clock or of the replay redraws few lanes. */
+export const NodeLane = memo(function NodeLane({ track, zoned, word, tone, ...axis }: NodeProps) {
+  const { node, gone, stretches } = track;
+  const name = node.name ?? node.id;
+  const told = stretches.map(
+    ({ state, from, to }) =>
+      `${NODE_STATES[state].word} for ${formatAge(Date.parse(to) - Date.parse(from))}`,
+  );
+  return (
+    <tr className={cx(gone && tone === "idle" && styles.gone)}>
+      <th scope="row" title={[name, node.machine].filter(Boolean).join(" · ")}>
+        <code>
+          <bdi>{name}</bdi>
+        </code>
+      </th>
+      {zoned && (
+        <td className={styles.zone} title={node.zone ?? undefined}>
+          <bdi>{node.zone}</bdi>
+        </td>
+      )}
+      <td data-tone={tone} title={node.message ?? node.status ?? undefined}>
+        {word}
+      </td>
+      <td>
+        <div className={styles.track} role="img" aria-label={told.join(", then ")}>
+          {stretches.map(({ state, from, to }, index) => (
+            <i
+              key={`${from} ${state}`}
+              className={styles.bar}
+              data-state={state}
+              style={place(axis, from, to)}
+              title={told[index]}
+            />
+          ))}
+        </div>
+      </td>
+    </tr>
+  );
+});
+
+function stageAt({ startedAt, endedAt, failed }: OperationStage, at: number | null): Told {
+  const isPast = (time: string | null) => time !== null && (at === null || Date.parse(time) <= at);
+  if (failed && (at === null || isPast(endedAt))) return { word: "Failed", tone: "failed" };
+  if (isPast(endedAt)) return { word: "Done", tone: "ready" };
+  return isPast(startedAt) ? { word: "Running", tone: "changing" } : absent("Not yet");
+}
+
+type StageProps = { stages: OperationStage[]; seenAt: string; axis: Axis; cursor: number | null };
+
+export function Stages({ stages, seenAt, axis, cursor }: StageProps) {
+  return (
+    <table className={cx(styles.nodes, styles.stages)} aria-label="Stages">
+      <LaneHead noun="Stage" state="State" />
+      <tbody>
+        {stages.map((stage) => {
+          const { label, startedAt, endedAt, failed, metrics } = stage;
+          const { word, tone } = stageAt(stage, cursor);
+          // Only the last report's metrics are kept, so an earlier moment has none.
+          const reported = metrics.length > 0 && word === stageAt(stage, null).word;
+          return (
+            <tr key={`${label} ${startedAt}`}>
+              <th scope="row">{label}</th>
+              <td data-tone={tone}>{word}</td>
+              <td>
+                <div className={styles.track}>
+                  {startedAt && (
+                    <i
+                      className={styles.bar}
+                      data-stage={failed ? "failed" : endedAt ? "done" : "running"}
+                      style={place(axis, startedAt, endedAt ?? seenAt)}
+                    />
+                  )}
+                </div>
+                {metrics.length > 0 && (
+                  <p className={styles.metrics}>
+                    {reported && metrics.map((metric) => metric.join(": ")).join(" · ")}
+                  </p>
+                )}
+              </td>
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,66 @@
+// The top of a run's or an operation's page.
+
+import type { ReactNode } from "react";
+import type { RunState } from "../../bindings";
+import { RunStatus } from "../../domain/RunStatus";
+import { cx } from "../../lib/cx";
+import { useNow } from "../../lib/useNow";
+import { CopyText } from "../../parts";
+import { type Expected, timeLeft } from "./expected";
+import styles from "./Run.module.css";
+import { Duration } from "./Steps";
+
+/** A first line longer than this is a paragraph, and is set smaller. */
+const LONGEST_HEADLINE = 60;
+
+type Props = { headline: string; aside: ReactNode; actions?: ReactNode; children: ReactNode };
+
+export function Lead({ headline, aside, actions, children }: Props) {
+  return (
+    <div className={styles.standing}>
+      <div aria-live="polite">
+        <h2 className={cx(styles.headline, headline.length > LONGEST_HEADLINE && styles.long)}>
+          {headline}
+        </h2>
+      </div>
+      {aside}
+      <div className={styles.context}>{children}</div>
+      {actions}
+    </div>
+  );
+}
+
+type OutcomeProps = {
+  state: RunState;
+  stalled: boolean;
+  span: { startedAt: string; endedAt: string | null };
+};
+
+export function Outcome({ state, stalled, span }: OutcomeProps) {
+  return (
+    <span className={styles.state}>
+      <RunStatus state={state} stalled={stalled} />
+      <Duration from={span.startedAt} to={span.endedAt} />
+    </span>
+  );
+}
+
+export function TimeLeft({ expected }: { expected: Expected }) {
+  const { left, basis } = timeLeft(expected, useNow(true));
+  return (
+    <div className={styles.estimate} role="timer" aria-label="Estimate">
+      <strong className={styles.headline}>{left}</strong>
+      <p>{basis}</p>
+    </div>
+  );
+}
+
+export function OperationId({ id }: { id: string }) {
+  return (
+    <span className={styles.operation}>
+      <CopyText text={id} label={`operation id ${id}`}>
+        {id.split("/").pop()}
+      </CopyText>
+    </span>
+  );
+}
