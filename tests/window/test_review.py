@@ -39,19 +39,22 @@ def test_the_chart_follows_a_changed_limit_and_the_request_carries_it(window, cl
     # While the cloud keeps the new review waiting, the old one must not be applied.
     clouds.post("faults", {"method": "GET", "path": "nodeGroups/", "when": "after", "kind": "hang"})
     extra = window.find("spinbutton", "Extra nodes at a time")
-    extra.type("5")
-    wait_until(lambda: figures(window, "New") == [0, 0, 6], "the chart to follow")
+    extra.type("1")
+    wait_until(lambda: figures(window, "New") == [0, 0, 2, 4, 6], "the chart to follow")
     assert is_disabled(order)
     clouds.delete("faults")
     wait_until(lambda: not is_disabled(order), "the new review")
-    window.find("heading", "40 spare vCPUs")
+    window.find("heading", "in 3 waves")
     assert window.focused.handle == extra.handle
 
     window.keys("x")
     wait_until(lambda: is_disabled(order), "a limit that is no number to block")
     window.keys("Backspace")
     apply(window, "Restart or replace 6 nodes")
-    assert clouds.writes()[0]["body"]["deployPolicy"]["maxExpansion"] == "5"
+    wait_until(lambda: len(clouds.writes()) == 2, "the limits and then the rollout to be sent")
+    limits, rollout = (write["body"] for write in clouds.writes())
+    assert limits["deployPolicy"]["maxExpansion"] == "1"
+    assert rollout["nodeTemplate"]["resourcesSpec"]["memory"] == str(48 * 2**30)
 
 
 def test_limits_that_may_not_hold_are_shown_beside_the_worst_case(window, clouds):
@@ -82,8 +85,8 @@ def test_a_quota_blocks_the_end_state_and_only_warns_of_the_peak(window, clouds)
     checks = review(window, "RAM", 48)
     assert "Warning" in checks.find("listitem", text="Needs 16 more at peak; 15 of").text
     assert not is_disabled(window.find("button", "Restart or replace 6 nodes"))
-    window.find("spinbutton", "Extra nodes at a time").type("3")
-    assert "Warning" in checks.find("listitem", text="Needs 24 more at peak; 15 of").text
+    window.find("spinbutton", "Extra nodes at a time").type("1")
+    assert "Passed" in checks.find("listitem", text="Needs 8 more at peak; 15 of").text
     assert clouds.writes() == []
 
 

@@ -18,12 +18,6 @@ export function Limits({ editing, fields }: { editing: Drafting; fields: string[
           <FieldControl editing={editing} form={form} view={view} />
         </fieldset>
       ))}
-      {views.some(({ edited }) => edited) && (
-        <p className={styles.told}>
-          The cloud does not say whether the old or the new limits govern this change, so the
-          forecast takes the laxer. To rely on stricter ones, apply them first, on their own.
-        </p>
-      )}
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Forecast, Impact } from "../../bindings";
+import type { Course, Forecast, Impact } from "../../bindings";
 import { countOf, formatCount } from "../../lib/numbers";
 import { Banner } from "../../parts";
 import { atLeast, capacityLines, isRolled, wavesOf } from "../form/capacity";
@@ -32,13 +32,7 @@ export function Nodes({ impact, blind, duration, limits }: NodesProps) {
           {forecast ? courseOf(impact, forecast, floor) : noCourse(impact)}
         </p>
       )}
-      {forecast?.worst && (
-        <Banner tone="attention">
-          <strong>The limits are not known to govern this change.</strong> At worst,{" "}
-          {countOf(mostUnavailable(forecast.worst.waves), "node")} may be unavailable at once
-          {impact.fewestUp !== null && `, and ${floorOf(impact.fewestUp, false)}`}.
-        </Banner>
-      )}
+      {forecast?.worst && <Worst impact={impact} worst={forecast.worst} />}
       {forecast && <WavesChart impact={impact} forecast={forecast} floor={floor} />}
       {impact.leaving.length > 0 && (
         <section className={styles.leaving} aria-label="Leaving the group">
@@ -59,7 +53,22 @@ export function Nodes({ impact, blind, duration, limits }: NodesProps) {
   );
 }
 
-function mostUnavailable(waves: Forecast["course"]["waves"]) {
+function Worst({ impact, worst }: { impact: Impact; worst: Course }) {
+  return isRolled(impact) ? (
+    <Banner tone="attention">
+      <strong>The limits are not known to govern this change.</strong> At worst,{" "}
+      {countOf(mostUnavailable(worst.waves), "node")} may be unavailable at once
+      {impact.fewestUp !== null && `, and ${floorOf(impact.fewestUp, false)}`}.
+    </Banner>
+  ) : (
+    <Banner tone="attention">
+      <strong>The cloud may replace the nodes that it removes.</strong> At worst, the group has{" "}
+      {countOf(worst.peakNodes, "node")} for a while.
+    </Banner>
+  );
+}
+
+function mostUnavailable(waves: Course["waves"]) {
   return Math.max(...waves.map(({ unavailable }) => unavailable));
 }
 

@@ -21,7 +21,8 @@ type Props = { impact: Impact; forecast: Forecast; floor: number | null };
 export function WavesChart({ impact, forecast, floor }: Props) {
   const { course, worst, exact } = forecast;
   const columns = columnsOf(impact, forecast);
-  const top = Math.max(1, course.peakNodes, ...columns.flatMap(({ waves }) => waves.map(totalOf)));
+  const peak = Math.max(course.peakNodes, worst?.peakNodes ?? 0);
+  const top = Math.max(1, peak, ...columns.flatMap(({ waves }) => waves.map(totalOf)));
   const height = Math.min(HEIGHT.most, Math.max(HEIGHT.least, top * HEIGHT.cell));
   const at = (nodes: number) => ({ bottom: (height * nodes) / top });
   const [old, changed] = [impact.before, impact.after].map(ramOfEach);
@@ -56,10 +57,10 @@ export function WavesChart({ impact, forecast, floor }: Props) {
             ))}
           </td>
           {columns.map((column) => {
-            const least = column.worst ? worst?.fewestUp : floor;
+            const least = column.worst ? impact.fewestUp : floor;
             return (
               <td key={column.title} className={shade(column)}>
-                {[...ticksTo(top), course.peakNodes].map((tick, line) => (
+                {[...ticksTo(top), peak].map((tick, line) => (
                   <span key={String(line)} className={styles.grid} style={at(tick)} />
                 ))}
                 <Bars column={column} cells={top <= MOST_CELLS} />
@@ -69,14 +70,14 @@ export function WavesChart({ impact, forecast, floor }: Props) {
           })}
           <td>
             <div className={styles.marks}>
-              <span style={{ marginTop: ((top - course.peakNodes) * height) / top }}>
+              <span style={{ marginTop: ((top - peak) * height) / top }}>
                 {!exact && "up to "}
-                {formatCount(course.peakNodes)}
+                {formatCount(peak)}
                 {exact && " at peak"}
               </span>
               {floor !== null && (
                 <>
-                  <i style={{ height: `calc(${course.peakNodes - floor} * var(--cell) - 1lh)` }} />
+                  <i style={{ height: `calc(${peak - floor} * var(--cell) - 1lh)` }} />
                   <strong>
                     {exact ? formatCount(floor) : atLeast(floor)} ready
                     {worst && <small>if limits hold</small>}
