@@ -11,10 +11,11 @@ class Refused(Exception):
     """A server answered with an error status."""
 
 
-def request(method: str, url: str, body: Any = None) -> Any:
+def request(method: str, url: str, body: Any = None, token: str | None = None) -> Any:
     """Sends JSON and returns the JSON reply, or None for an empty one."""
     data = None if body is None else json.dumps(body).encode()
     headers = {} if body is None else {"Content-Type": "application/json"}
+    headers |= {"Authorization": f"Bearer {token}"} if token else {}
     try:
         with _DIRECT.open(Request(url, data, headers, method=method), timeout=60) as reply:
             return json.loads(reply.read() or "null")

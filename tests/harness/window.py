@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import base64
 import signal
+import subprocess
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from .desktop import ask_to_close, visible_windows
 from .loopback import Refused, free_port, is_listening, request
 from .paths import NODEYARD
 from .process import Env, spawn, stop
@@ -15,6 +17,7 @@ from .sandbox import Clouds
 from .wait import wait_until
 
 _FIND = Path(__file__).with_name("find.js").read_text()
+_TITLE = "^Nodeyard"
 _ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 # WebKit takes a screenshot at the next paint, which never comes on a page that stands still.
 _START_REPAINTING = """
@@ -100,6 +103,16 @@ class Element(Scope):
         wait_until(lambda: self.attribute("aria-disabled") != "true", "the element to be enabled")
         self.window.send("POST", f"{self._path}/click", {})
 
+    def wheel_up(self, *, holding: str) -> None:
+        """Turns the real wheel over the element, as WebDriver's own ignores held keys."""
+        box = self.window.send("GET", f"{self._path}/rect")
+        x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
+        [window] = visible_windows(self.window.env, _TITLE)
+        steps = f"mousemove --window {window} {x} {y} keydown {holding} click 4 keyup {holding}"
+        # Later windows share the display, and must not open under the pointer.
+        command = ["xdotool", *steps.split(), "mousemove", "restore"]
+        subprocess.run(command, env=self.window.env, check=True)
+
     def type(self, text: str) -> None:
         """Replaces a field's text. WebDriver's own Clear would go unnoticed by React."""
         self.click()
@@ -150,6 +163,15 @@ class Window(Scope):
         clouds = Clouds(self.data_dir / "sandbox/clouds")
         wait_until(clouds.read_manifest, "the app's sandbox to listen")
         return clouds
+
+    @property
+    def is_showing(self) -> bool:
+        """Whether the display has the window, whatever WebDriver believes."""
+        return bool(visible_windows(self.env, _TITLE))
+
+    def ask_to_close(self) -> None:
+        [window] = visible_windows(self.env, _TITLE)
+        ask_to_close(self.env, window)
 
     def quit(self) -> None:
         if self._session:

@@ -18,7 +18,7 @@ export function Closing() {
   return (
     <Dialog
       title={`Close Nodeyard during ${countOf(runs.length, "run")}?`}
-      description="Nodeyard picks each run up when it is opened again. The time between shows as a gap."
+      description="Nodeyard picks each run up when it is opened again."
       width={560}
       onClose={keepOpen}
       footer={

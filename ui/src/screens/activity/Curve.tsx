@@ -1,7 +1,7 @@
 import type { Level } from "../../bindings";
 import { type Axis, percentWithin } from "./axis";
+import styles from "./Curve.module.css";
 import type { Expected } from "./expected";
-import styles from "./Timeline.module.css";
 
 type Props = { levels: Level[]; expected?: Expected; axis: Axis; cursor: number | null };
 

@@ -115,7 +115,12 @@ export function Stages({ stages, seenAt, axis, cursor }: StageProps) {
                 </div>
                 {metrics.length > 0 && (
                   <p className={styles.metrics}>
-                    {reported && metrics.map((metric) => metric.join(": ")).join(" · ")}
+                    {reported &&
+                      metrics.map(([name, value]) => (
+                        <span key={name}>
+                          {name} <b>{value}</b>
+                        </span>
+                      ))}
                   </p>
                 )}
               </td>

@@ -58,8 +58,10 @@ function Chart({ timeline, live, expected, since, seenAt }: Props & { seenAt: st
     : timeline.gaps;
   const first = Math.min(firstLook, ...instants([since, ...stages.map((it) => it.startedAt)]));
   const last = Math.max(Date.parse(seenAt), live ? now : 0);
-  const ahead = live ? instants([expected?.expectedEnd ?? expected?.ghost.at(-1)?.to]) : [];
-  const zoom = useZoom(axisOf(first, Math.max(last, ...ahead), live), cursor ?? last);
+  const [expectedEnd = last] = instants([expected?.expectedEnd ?? expected?.ghost.at(-1)?.to]);
+  // A long forecast must not squeeze what has been seen into a sliver.
+  const horizon = live ? Math.min(expectedEnd, last + Math.max(3 * (last - first), 60_000)) : last;
+  const zoom = useZoom(axisOf(first, Math.max(last, horizon), live), cursor ?? last);
 
   const { axis } = zoom;
   const left = (at: number) => ({ left: `${percentOf(axis, at)}%` });

@@ -14,7 +14,7 @@ const GUESSED: Expected = {
 test("with no pace yet, the forecast's range counts down and is marked as a guess", () => {
   const told = [2, 12, 31].map((minutes) => timeLeft(GUESSED, minutes * MINUTE));
   expect(told.map(({ left }) => left)).toEqual([
-    "8 min to 28 min left",
+    "8–28 min left",
     "Up to 18 min left",
     "Longer than forecast",
   ]);

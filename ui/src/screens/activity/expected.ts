@@ -40,9 +40,10 @@ export function timeLeft({ expectedEnd, forecastEnd, basis }: Expected, now: num
   }
   if (latest <= now) return { left: "Longer than forecast", basis: source(basis) };
   const [least, most] = [roughly(soonest - now), roughly(latest - now)];
+  const from = most.endsWith("min") ? least.replace(" min", "") : least;
   const isRange = soonest - now >= MINUTE && least !== most;
   return {
-    left: isRange ? `${least} to ${most} left` : `Up to ${most} left`,
+    left: isRange ? `${from}–${most} left` : `Up to ${most} left`,
     basis: source(basis),
   };
 }
