@@ -73,6 +73,9 @@ pub struct Work {
     pub size_before: usize,
     #[serde(default)]
     pub rooms: Vec<Room>,
+    /// When the last node was seen to be done, by the wall clock.
+    #[serde(default)]
+    pub rolled_at: Option<String>,
     /// It is being undone, and `before` is what was abandoned.
     #[serde(default)]
     pub cancelled: bool,
@@ -253,6 +256,7 @@ impl World {
                 } else if work.cancelled {
                     work.wait(Stage::RollingBack, Some(time + ROLLBACK_SECONDS));
                 } else {
+                    work.rolled_at = Some(ids::now());
                     work.wait(Stage::Settling, Some(time + SETTLE_SECONDS));
                 }
             }

@@ -56,6 +56,8 @@ async fn a_kubelet_change_goes_through_the_machines_and_may_be_cancelled() {
         bed.advance(10_000).await;
         let ended = bed.get(&operation).await;
         assert!(ended["done"] == true && (ended["error"]["code"] == 1) == flipped);
+        let update = &ended["metadata"]["progress"]["stages"][1];
+        assert!(text(&update["startTime"]) < text(&update["endTime"]));
         let burst = bed.get(&pool).await["nodePoolConfig"]["kubeletConfig"]["registryBurst"].take();
         assert_eq!(
             (bed.extremes(&id).await, burst),

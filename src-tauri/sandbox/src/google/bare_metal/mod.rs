@@ -191,7 +191,7 @@ impl Cloud for BareMetal {
             }
             Event::Failing(_) => return,
             Event::Failed(message) => Err(message),
-            Event::Succeeded(work) => Ok(work.kind),
+            Event::Succeeded(work) => Ok(work),
         };
         remove(&mut pool.json, "reconciling");
         settle(pool, &now);
@@ -206,7 +206,8 @@ impl Cloud for BareMetal {
             operations::end(
                 operation,
                 pool,
-                result.map(|kind| (kind != Kind::Delete).then(|| with_etag(&pool.json))),
+                result.ok().and_then(|work| work.rolled_at.as_deref()),
+                result.map(|work| (work.kind != Kind::Delete).then(|| with_etag(&pool.json))),
             );
         }
     }

@@ -38,7 +38,9 @@ pub fn store(world: &mut World, id: String, json: Value) {
 /// Ends an operation with its pool, with nothing after a deletion, or with a failure.
 pub fn finish(operation: &mut Value, result: Result<Option<Value>, &str>) {
     set(operation, "done", true.into());
-    set(operation, "metadata.endTime", ids::now().into());
+    if at(operation, "metadata.endTime").is_null() {
+        set(operation, "metadata.endTime", ids::now().into());
+    }
     match result {
         Ok(Some(mut pool)) => {
             set(&mut pool, "@type", format!("{TYPE_PREFIX}BareMetalNodePool").into());
@@ -55,26 +57,32 @@ pub fn finish(operation: &mut Value, result: Result<Option<Value>, &str>) {
 }
 
 /// As [`finish`], for work that went through its stages.
-pub fn end(operation: &mut Value, pool: &Group, result: Result<Option<Value>, &str>) {
+pub fn end(
+    operation: &mut Value,
+    pool: &Group,
+    rolled_at: Option<&str>,
+    result: Result<Option<Value>, &str>,
+) {
     let states = match result {
         Ok(_) => ["SUCCEEDED"; 3],
         Err(CANCELLED) => ["SUCCEEDED", "FAILED", "PENDING"],
         Err(_) => ["FAILED", "PENDING", "PENDING"],
     };
-    set_stages(operation, pool, states);
     finish(operation, result);
+    set_stages(operation, pool, rolled_at, states);
 }
 
 /// Stores an update that began `age` minutes ago.
 pub fn past(world: &mut World, location: &str, pool: &Group, age: i64, failure: Option<&str>) {
     let (id, mut operation) = open(world, location, Kind::Update, &pool.json["name"]);
     set(&mut operation, "metadata.createTime", ids::minutes_ago(age).into());
-    end(&mut operation, pool, failure.map_or(Ok(Some(pool.json.clone())), Err));
     set(&mut operation, "metadata.endTime", ids::minutes_ago(age - 6).into());
+    let result = failure.map_or(Ok(Some(pool.json.clone())), Err);
+    end(&mut operation, pool, Some(&ids::minutes_ago(age - 5)), result);
     store(world, id, operation);
 }
 
-fn set_stages(operation: &mut Value, pool: &Group, states: [&str; 3]) {
+fn set_stages(operation: &mut Value, pool: &Group, rolled_at: Option<&str>, states: [&str; 3]) {
     let metric = |name: &str, count: usize| json!({"metric": name, "intValue": count.to_string()});
     let nodes = |test: fn(&Node) -> bool| pool.nodes.iter().filter(|node| test(node)).count();
     let checked = match states[0] {
@@ -109,13 +117,24 @@ fn set_stages(operation: &mut Value, pool: &Group, states: [&str; 3]) {
         ]);
     }
     let main = if at(operation, "metadata.verb") == "create" { "DEPLOY" } else { "UPDATE" };
-    let stages =
-        [("PREFLIGHT_CHECK", checks), (main, machines.into()), ("HEALTH_CHECK", Value::Null)];
-    let stage = |((name, metrics), state): ((&str, Value), &str)| {
+    let [began, ended] = ["createTime", "endTime"].map(|it| operation["metadata"][it].clone());
+    let rolled = rolled_at.map_or(ended.clone(), Value::from);
+    // Preflight checks that pass take no time.
+    let stages = [
+        ("PREFLIGHT_CHECK", checks, [&began, &began]),
+        (main, machines.into(), [&began, &rolled]),
+        ("HEALTH_CHECK", Value::Null, [&rolled, &ended]),
+    ];
+    let stage = |((name, metrics, [start, end]), state): ((&str, Value, [&Value; 2]), &str)| {
         let mut stage = json!({"stage": name, "state": state});
         if state != "PENDING" {
-            set(&mut stage, "startTime", at(operation, "metadata.createTime").clone());
+            set(&mut stage, "startTime", start.clone());
             set(&mut stage, "metrics", metrics);
+        }
+        match state {
+            "SUCCEEDED" => set(&mut stage, "endTime", end.clone()),
+            "FAILED" => set(&mut stage, "endTime", ended.clone()),
+            _ => {}
         }
         stage
     };
@@ -141,7 +160,7 @@ pub fn show(world: &World, id: &str, operation: &Value) -> Value {
             Stage::Rolling | Stage::Hung => ["SUCCEEDED", "RUNNING", "PENDING"],
             Stage::Settling => ["SUCCEEDED", "SUCCEEDED", "RUNNING"],
         };
-        set_stages(&mut shown, pool, states);
+        set_stages(&mut shown, pool, work.rolled_at.as_deref(), states);
         set(
             &mut shown,
             "metadata.statusMessage",
