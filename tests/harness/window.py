@@ -109,8 +109,8 @@ class Element(Scope):
         x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
         [window] = visible_windows(self.window.env, _TITLE)
         steps = f"mousemove --window {window} {x} {y} keydown {holding} click 4 keyup {holding}"
-        # Later windows share the display, and must not open under the pointer.
-        command = ["xdotool", *steps.split(), "mousemove", "restore"]
+        # The pointer goes back to the centre, as later tests share the display.
+        command = ["xdotool", *steps.split(), "mousemove", "--polar", "0", "0"]
         subprocess.run(command, env=self.window.env, check=True)
 
     def type(self, text: str) -> None:
