@@ -11,7 +11,8 @@ use specta::Type;
 pub struct Forecast {
     /// By the limits, or with none that apply, all at once.
     pub course: Course,
-    /// The course if the limits do not hold, where they are not known to govern this change.
+    /// The course at worst, where the limits are not known to govern this change, or where nodes
+    /// that are removed may be replaced.
     pub worst: Option<Course>,
     /// The limits that `course` follows, if nodes are restarted or recreated.
     pub limits: Option<Rollout>,
@@ -73,14 +74,21 @@ impl Forecast {
             it.extra == 0 || it.unavailable == 0 || work.rolled >= it.extra + it.unavailable
         };
         let exact = match work.rolled {
-            0 => work.added == 0 || work.removed == 0,
+            0 => reliance == Reliance::Confirmed && (work.added == 0 || work.removed == 0),
             _ => reliance == Reliance::Confirmed && !resizes && limits.is_some_and(no_choice),
+        };
+        let worst = match reliance {
+            Reliance::Confirmed => None,
+            // The cloud may replace the nodes that it is told to remove.
+            _ if work.rolled == 0 && work.removed > 0 => {
+                Some(Course::of(Work { added: work.added + work.removed, ..work }, at_once))
+            }
+            Reliance::Bounding => None,
+            Reliance::Doubtful => limits.map(|_| Course::of(work, at_once)),
         };
         Forecast {
             course: Course::of(work, limits.unwrap_or(at_once)),
-            worst: limits
-                .filter(|_| reliance == Reliance::Doubtful)
-                .map(|_| Course::of(work, at_once)),
+            worst,
             limits,
             exact: exact && work.down == 0,
         }
@@ -97,7 +105,7 @@ impl Course {
         let (mut waves, mut done) = (vec![], 0);
         while waves.is_empty() || done < work.rolled {
             let batch = (work.rolled - done).min(limits.extra + limits.unavailable);
-            // Nodes that leave are gone before a rollout begins.
+            // In a rollout, nodes that leave are not a wave of their own.
             let leaving = if work.rolled == 0 { work.removed } else { 0 };
             let resized = if waves.is_empty() { work.added + leaving } else { 0 };
             waves.push(Wave {
@@ -108,12 +116,14 @@ impl Course {
             done += batch;
         }
         let extra_nodes = limits.extra.min(work.rolled);
-        let swapped = work.added.min(work.removed);
+        // Nodes that leave may linger while others join, up to the wanted size plus the extra ones.
+        let (crowd, after) = (work.before + work.added, staying + work.added);
+        let peak_nodes = crowd.max((crowd + work.rolled).min(after + limits.extra));
         Course {
             waves,
             // A shrink may take the healthy nodes and leave the others.
             fewest_up: staying.saturating_sub(work.down + limits.unavailable.min(work.rolled)),
-            peak_nodes: work.before.max(staying + work.added + extra_nodes + swapped),
+            peak_nodes,
             extra_nodes,
         }
     }

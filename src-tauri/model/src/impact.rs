@@ -176,7 +176,7 @@ impl Impact {
         let reliance = match worst {
             _ if effects().any(|effect| effect.all_at_once) => Reliance::Doubtful,
             EffectKind::RestartsOrRecreates => Reliance::Bounding,
-            _ if !confirmed || proposal.touches(id::ROLLOUT) => Reliance::Bounding,
+            _ if effects().any(|effect| effect.assumed) => Reliance::Bounding,
             _ => Reliance::Confirmed,
         };
         let limits = together

@@ -142,7 +142,7 @@ impl Plan {
                 let words = (title(&proposal, changes), order(&proposal, changes, impact));
                 changing.push((index as usize, words));
                 if subject.assessment.errors.is_empty() {
-                    let steps = steps(input, &proposal, next_id);
+                    let steps = steps(input, &proposal, &subject.limit_fields, next_id);
                     subject.estimate =
                         steps.iter().map(|step| step.estimate).reduce(Estimate::then);
                     next_id += steps.len() as StepId;
@@ -263,10 +263,24 @@ fn subject(input: &Input, proposal: &Proposal) -> Subject {
     }
 }
 
-fn steps(input: &Input, proposal: &Proposal, first_id: StepId) -> Vec<Step> {
+fn steps(
+    input: &Input,
+    proposal: &Proposal,
+    limit_fields: &[String],
+    first_id: StepId,
+) -> Vec<Step> {
     let rules = input.rules;
     let writes: Vec<(Act, Vec<Edit>)> = match &proposal.act {
-        Act::Update => rules.split(proposal).into_iter().map(|it| (Act::Update, it)).collect(),
+        Act::Update => {
+            let limits_first = |edits: Vec<Edit>| -> [Vec<_>; 2] {
+                let (limits, rest) =
+                    edits.into_iter().partition(|it| limit_fields.contains(&it.field));
+                [limits, rest]
+            };
+            let writes = rules.split(proposal).into_iter().flat_map(limits_first);
+            let writes = writes.filter(|edits| !edits.is_empty());
+            writes.map(|edits| (Act::Update, edits)).collect()
+        }
         Act::Action { id, nodes } if proposal.action(rules).is_some_and(|it| it.one_by_one) => {
             let alone = |node: &String| Act::Action { id: id.clone(), nodes: vec![node.clone()] };
             nodes.iter().map(|node| (alone(node), vec![])).collect()

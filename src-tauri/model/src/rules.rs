@@ -1,8 +1,8 @@
 //! The pure half of a provider: what planning asks of it.
 
 use crate::{
-    Act, Action, Choice, Context, Edit, Effect, Field, Kind, Proposal, Resource, Rollout, Value,
-    Values, check::Check, field::id, impact::Price, read_back,
+    Act, Action, Choice, Context, Edit, Effect, Field, Kind, Proposal, Resource, Rollout, Values,
+    check::Check, field::id, impact::Price, read_back,
 };
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -75,17 +75,11 @@ pub trait Rules: Send + Sync {
     /// How many nodes the cloud adds and takes down at a time in restarting or recreating them. An
     /// effect that these are not known to govern says so with `all_at_once`.
     fn limits(&self, proposal: &Proposal) -> Option<Rollout> {
-        // When one write changes both, the cloud does not say which limits the rollout follows.
-        let limits = |value: Option<&Value>| value?.as_rollout();
-        let (old, new) =
-            limits(proposal.before(id::ROLLOUT)).zip(limits(proposal.after(id::ROLLOUT)))?;
-        Some(Rollout {
-            extra: old.extra.max(new.extra),
-            unavailable: old.unavailable.max(new.unavailable),
-        })
+        proposal.after(id::ROLLOUT)?.as_rollout()
     }
 
-    /// The fields that set those limits, which Review lets the user change on the spot.
+    /// The fields that set those limits, which Review lets the user change on the spot. They are
+    /// split off the write that holds them and sent before it, so that they govern its rollout.
     fn limit_fields(&self) -> &'static [&'static str] {
         &[id::ROLLOUT]
     }

@@ -16,6 +16,9 @@ pub struct Timeline {
     pub seen_at: Option<Time>,
     /// When nobody looked.
     pub gaps: Vec<Span>,
+    /// Nodeyard has restarted since the last look, so the next one follows a gap however soon it is.
+    #[serde(skip)]
+    pub interrupted: bool,
     /// How many nodes served, for the time in which that was known.
     pub ready: Vec<Level>,
     /// In the order in which the nodes first appeared.
@@ -50,7 +53,8 @@ impl Timeline {
     /// Notes a look that showed no nodes, and says whether it follows the last without a gap.
     pub fn look(&mut self, at: Time) -> bool {
         let before = self.seen_at.replace(at);
-        let unbroken = before.is_some_and(|last| at - last <= LONGEST_BLINK);
+        let interrupted = std::mem::take(&mut self.interrupted);
+        let unbroken = !interrupted && before.is_some_and(|last| at - last <= LONGEST_BLINK);
         self.gaps.extend(before.filter(|_| !unbroken).map(|start| Span { start, end: at }));
         unbroken
     }

@@ -22,9 +22,10 @@ use nodeyard_model::{
     operation::{Operation, OperationStage},
     run::Attempt,
 };
+use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::Value as Json;
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 /// Any other view leaves out all but a pool's name.
 const FULL: (&str, &str) = ("view", "FULL");
@@ -32,16 +33,24 @@ const LARGEST_PAGE: (&str, &str) = ("pageSize", "1000");
 /// The pauses between looks at a validation, in milliseconds. Review waits for them.
 const VALIDATION_PAUSES: [u64; 10] = [50, 150, 300, 500, 1000, 2000, 2000, 3000, 3000, 3000];
 
-pub struct OnPrem(pub Client);
+pub struct OnPrem {
+    client: Client,
+    /// Google lists a validation among the operations, with nothing to tell it from a write.
+    validations: Mutex<HashSet<String>>,
+}
 
 impl OnPrem {
+    pub fn new(client: Client) -> OnPrem {
+        OnPrem { client, validations: Mutex::default() }
+    }
+
     async fn item(&self, reference: &Ref) -> Result<Json> {
-        self.0.get(&address::query(&address_of(reference), &[FULL])).await
+        self.client.get(&address::query(&address_of(reference), &[FULL])).await
     }
 
     async fn all(&self, parent: String, collection: &str) -> Listed {
         let path = address::query(&format!("{parent}/{collection}"), &[FULL, LARGEST_PAGE]);
-        self.0.list(Method::GET, &path, collection).await
+        self.client.list(Method::GET, &path, collection).await
     }
 
     async fn pools(&self, cluster: &Ref, raw: &Json) -> Listing {
@@ -58,20 +67,23 @@ impl OnPrem {
     }
 
     async fn operation(&self, resource: &Ref, id: &str) -> Result<Json> {
-        self.0.get(&(operations_of(resource) + &address::path(&[id]))).await
+        self.client.get(&(operations_of(resource) + &address::path(&[id]))).await
     }
 
     async fn history(&self, pool: &Ref) -> Result<Vec<Json>> {
         let path = address::query(&operations_of(pool), &[LARGEST_PAGE]);
-        let mut all = self.0.list(Method::GET, &path, "operations").await.whole()?;
+        let mut all = self.client.list(Method::GET, &path, "operations").await.whole()?;
         all.retain(|it| target(it).is_some_and(|target| target == pool.path()));
+        let validations = self.validations.lock();
+        all.retain(|it| !validations.contains(id_of(it)));
         Ok(all)
     }
 
     async fn validate(&self, resource: &Ref, request: &Request) -> Result<()> {
         let path = address::query(&request.path, &[("validateOnly", "true")]);
         let mut operation: Json =
-            self.0.write(&Request { path, ..request.clone() }).await?.json()?;
+            self.client.write(&Request { path, ..request.clone() }).await?.json()?;
+        self.validations.lock().insert(id_of(&operation).into());
         let mut pauses = VALIDATION_PAUSES.into_iter();
         while operation["done"] != true && !id_of(&operation).is_empty() {
             let message = "Google Cloud did not finish validating the request in time.";
@@ -110,8 +122,9 @@ fn target(operation: &Json) -> Option<String> {
 #[async_trait]
 impl Session for OnPrem {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
-        let listed =
-            self.0.or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
+        let listed = self
+            .client
+            .or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
         if let Some(error) = listed.total_failure() {
             return Err(error);
         }
@@ -189,7 +202,10 @@ impl Session for OnPrem {
 
     async fn cancel(&self, pool: &Ref, operation: &str) -> Result<()> {
         let path = operations_of(pool) + &address::path(&[operation]) + ":cancel";
-        self.0.write(&Request::json("POST", path, &serde_json::json!({}))).await?.acknowledged()
+        self.client
+            .write(&Request::json("POST", path, &serde_json::json!({})))
+            .await?
+            .acknowledged()
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -201,7 +217,7 @@ impl Session for OnPrem {
             let message = "The request names nothing to change, so it was not sent.";
             return Sent::Refused(input::invalid(message));
         }
-        let reply = match self.0.write(&attempt.request).await {
+        let reply = match self.client.write(&attempt.request).await {
             Ok(reply) => reply,
             Err(failure) => return failure.into_sent(),
         };

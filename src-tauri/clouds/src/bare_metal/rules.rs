@@ -100,7 +100,7 @@ impl Rules for BareMetal {
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         let (policy, rest) =
             proposal.edits.iter().cloned().partition(requests::is_of_upgrade_policy);
-        let writes: [Vec<_>; 2] = if shrinks(proposal) { [policy, rest] } else { [rest, policy] };
+        let writes: [Vec<_>; 2] = if grows(proposal) { [rest, policy] } else { [policy, rest] };
         writes.into_iter().filter(|edits| !edits.is_empty()).collect()
     }
 
@@ -116,6 +116,10 @@ impl Rules for BareMetal {
 
 pub fn size(machines: Option<&Value>) -> u32 {
     machines.and_then(Value::as_map).map_or(0, BTreeMap::len) as u32
+}
+
+pub fn grows(proposal: &Proposal) -> bool {
+    size(proposal.after(id::MACHINES)) > size(proposal.before(id::MACHINES))
 }
 
 fn shrinks(proposal: &Proposal) -> bool {

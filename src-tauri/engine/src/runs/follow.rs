@@ -167,6 +167,7 @@ impl Write<'_> {
     fn update_timeline(&self, update: impl FnOnce(&mut Timeline)) -> Result<()> {
         let store = &self.engine.store;
         let mut timeline = store.timeline(self.run.id, &self.reference)?;
+        timeline.interrupted = timeline.seen_at < Some(self.engine.clock.awake_since());
         update(&mut timeline);
         store.save_timeline(self.run.id, &self.reference, &timeline)
     }

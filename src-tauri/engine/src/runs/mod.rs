@@ -149,7 +149,7 @@ impl Engine {
         for run in self.store.recent_runs(RUNS_LEARNED_FROM)? {
             for lane in run.plan.lanes() {
                 let subject = &run.plan.subjects[lane.subject as usize].reference;
-                let watched = self.store.timeline(run.id, subject)?.gaps.is_empty();
+                let watched = !self.store.timeline_has_gaps(run.id, subject)?;
                 let precedent = |step: &nodeyard_model::plan::Step| {
                     let end = run.journal.iter().rfind(|it| it.step == step.id)?;
                     matches!(end.state, StepState::Done { .. }).then_some(())?;

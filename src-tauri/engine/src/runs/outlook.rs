@@ -3,6 +3,7 @@
 use chrono::{TimeDelta, Utc};
 use nodeyard_model::{
     NodeState, Scale, Time,
+    edit::part,
     field::id,
     impact::Impact,
     node,
@@ -89,15 +90,19 @@ pub(super) fn progress(timeline: &Timeline, impact: Option<&Impact>) -> Option<S
 
 /// What a finished change of scale came to.
 pub(super) fn scale_result(steps: &[Step], impact: &Impact, timeline: &Timeline) -> Option<String> {
-    let edits =
-        || steps.iter().flat_map(|step| step.write().1).filter(|edit| edit.field == id::SCALE);
+    let edits = || {
+        steps
+            .iter()
+            .flat_map(|step| step.write().1)
+            .filter(|edit| [id::SCALE, id::MACHINES].contains(&edit.field.as_str()))
+    };
     edits().next()?;
-    let sets_size =
-        edits().any(|edit| edit.key == nodeyard_model::edit::part::SIZE && edit.to.is_some());
+    let sets_bounds = edits()
+        .any(|edit| [part::MIN, part::MAX].contains(&edit.key.as_str()) && edit.to.is_some());
     let (before, after) = (impact.before.nodes, impact.after.nodes);
     let grew = before.is_some_and(|before| timeline.present().count() as u32 > before);
     Some(match after {
-        _ if !sets_size && before == after && !grew => {
+        _ if sets_bounds && before == after && !grew => {
             "The bounds are set; no nodes added yet.".into()
         }
         _ => progress(timeline, Some(impact)).or_else(|| {

@@ -153,6 +153,12 @@ impl Store {
         Ok(found.flatten().unwrap_or_default())
     }
 
+    pub fn timeline_has_gaps(&self, run: RunId, subject: &Ref) -> Result<bool> {
+        let sql = "SELECT 1 FROM run_subjects
+                   WHERE run = ? AND ref = ? AND json_array_length(timeline, '$.gaps') > 0";
+        Ok(self.data.lock().prepare_cached(sql)?.exists(params![run, subject.as_str()])?)
+    }
+
     pub fn save_timeline(&self, run: RunId, subject: &Ref, timeline: &Timeline) -> Result<()> {
         let values = params![run, subject.as_str(), Json(timeline)];
         self.data.lock().execute("REPLACE INTO run_subjects VALUES (?, ?, ?)", values)?;

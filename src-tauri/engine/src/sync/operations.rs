@@ -7,8 +7,9 @@ use crate::{Code, Engine, Result, store::Witnessed};
 use chrono::{TimeDelta, Utc};
 use futures::{StreamExt, stream};
 use nodeyard_model::{
-    Reach, Ref, ScopeRef,
+    Reach, Ref, ScopeRef, State,
     operation::Operation,
+    row::Row,
     run::{Run, StepState},
 };
 use std::{collections::BTreeSet, time::Duration};
@@ -20,6 +21,19 @@ const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 
 impl Engine {
     pub(super) async fn keep_operations(&self, scope: &ScopeRef) {
+        // Not at once: the window comes first.
+        self.clock.sleep(LOOK_AGAIN / 5).await;
+        // What was cached before this process started has stirred nothing.
+        let lively = |row: &&Row| row.state <= State::Changing && row.reference.scope() == *scope;
+        let cached = self.with_index(|index| {
+            index
+                .entries()
+                .map(|(_, it)| &it.row)
+                .filter(lively)
+                .map(|it| it.reference.clone())
+                .collect::<Vec<_>>()
+        });
+        self.loops.attention.stir(cached.unwrap_or_default());
         loop {
             let mut groups =
                 BTreeSet::from_iter(self.store.with_running_operations().unwrap_or_default());
@@ -52,6 +66,7 @@ impl Engine {
                 continue;
             }
             let mut timeline = before.as_ref().map(|it| it.timeline.clone()).unwrap_or_default();
+            timeline.interrupted = timeline.seen_at < Some(self.clock.awake_since());
             let was_running = before.as_ref().is_some_and(|it| it.operation.ended_at.is_none());
             if operation.ended_at.is_none() || was_running {
                 match self.read_with_nodes(group).await?.nodes {
@@ -61,6 +76,7 @@ impl Engine {
                 timeline.stages =
                     session.stages(group, &operation.id).await.unwrap_or(timeline.stages);
             }
+            timeline.interrupted = false;
             let witnessed =
                 Witnessed { group: group.clone(), name: name.clone(), operation, timeline };
             if before.as_ref() != Some(&witnessed) {

@@ -11,6 +11,9 @@ macro_rules! providers {
     (labels_and_autoscaler) => { providers!(yandex, selectel, vkcloud, vkcloud_first); };
     (creation) => { providers!(yandex, selectel, vkcloud, sole_tenant, bare_metal); };
     (sensitive_fields) => { providers!(yandex, selectel); };
+    (operations) => {
+        providers!(yandex, sole_tenant, bare_metal);
+    };
     (node_removal) => { providers!(selectel, sole_tenant); };
     ($($provider:ident),+) => {$(
         mod $provider {
@@ -47,7 +50,9 @@ mod accounts;
 mod any_draft;
 mod at_most_once;
 mod cloud;
+mod controls;
 mod deliberate;
+mod forecast;
 mod life;
 mod no_edit_no_write;
 mod presets;

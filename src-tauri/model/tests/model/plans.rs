@@ -33,7 +33,7 @@ fn the_headline_and_button_say_what_happens_to_the_nodes() {
         ),
         (
             &[("ram", "16"), ("rollout", "0/6")],
-            "Restarts 6 nodes; all may be down at once; needs 64 GiB of spare RAM.",
+            "Restarts 6 nodes; all may be down at once; needs 48 GiB of spare RAM.",
             "Restart 6 nodes",
             true,
         ),
