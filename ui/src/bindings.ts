@@ -398,7 +398,10 @@ export type FleetView = {
 export type Forecast = {
 	/**  By the limits, or with none that apply, all at once. */
 	course: Course,
-	/**  The course if the limits do not hold, where they are not known to govern this change. */
+	/**
+	 *  The course at worst, where the limits are not known to govern this change, or where nodes
+	 *  that are removed may be replaced.
+	 */
 	worst: Course | null,
 	/**  The limits that `course` follows, if nodes are restarted or recreated. */
 	limits: Rollout | null,
