@@ -43,10 +43,11 @@ impl Outlook {
             Level { count: wave.old + wave.new, from, to: from + each }
         };
         let (done, left) = timeline.rolled();
-        let expected_end =
-            timeline.seen_at.filter(|_| running && done > 0 && left > 0).map(|seen_at| {
-                seen_at + (seen_at - accepted_at).max(TimeDelta::zero()) * left as i32 / done as i32
-            });
+        // The last replacement still has to start.
+        let left = left.max(1);
+        let expected_end = timeline.seen_at.filter(|_| running && done > 0).map(|seen_at| {
+            seen_at + (seen_at - accepted_at).max(TimeDelta::zero()) * left as i32 / done as i32
+        });
         Outlook { forecast_end, ghost: (0..).zip(waves).map(level).collect(), expected_end }
     }
 
@@ -63,16 +64,20 @@ impl Outlook {
 pub(super) fn progress(timeline: &Timeline, impact: Option<&Impact>) -> Option<String> {
     timeline.tracks.first()?;
     let nodes: Vec<_> = timeline.present().cloned().collect();
-    let wanted = impact.and_then(|it| it.after.nodes).unwrap_or(nodes.len() as u32);
+    let wanted = impact.and_then(|it| it.after.nodes);
     let resizes = impact.is_some_and(|it| it.added != Some(0) || it.removed != Some(0));
-    let mut told = match node::ready(&nodes) {
-        Some(ready) if ready > wanted => {
-            format!("{} ready, {wanted} wanted", words::count(ready, "node"))
+    let in_words = |count| words::count(count, "node");
+    let mut told = match (node::ready(&nodes), wanted) {
+        (Some(ready), None) => format!("{} ready", in_words(ready)),
+        (Some(ready), Some(wanted)) if ready > wanted => {
+            format!("{} ready, {wanted} wanted", in_words(ready))
         }
-        Some(ready) => format!("{ready} of {} ready", words::count(wanted, "node")),
+        (Some(ready), Some(wanted)) => format!("{ready} of {} ready", in_words(wanted)),
+        (None, Some(wanted)) if resizes => {
+            format!("{} listed, {wanted} wanted", in_words(nodes.len() as u32))
+        }
         // With no health to report, a count that is not meant to move says nothing.
-        None if !resizes => return None,
-        None => format!("{} listed, {wanted} wanted", words::count(nodes.len(), "node")),
+        (None, _) => return None,
     };
     let others: [(&[NodeState], _); 3] = [
         (&[NodeState::Outdated], "still to update"),
