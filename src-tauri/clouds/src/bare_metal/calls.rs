@@ -1,8 +1,15 @@
 //! The signed-in half of bare metal.
 
-use super::{CLUSTERS, COLLECTIONS, POOLS, address_in, address_of, requests::MASK, values};
+use super::{
+    CLUSTERS, COLLECTIONS, POOLS,
+    activity::{self, id_of, progress},
+    address_in, address_of,
+    requests::MASK,
+    values,
+};
 use crate::{
     Error, ErrorKind, Listing, Progress, Reading, Result, Sent, Session,
+    activity::latest,
     google::{Client, Listed, links, text},
     http::address,
     input, reading,
@@ -10,10 +17,15 @@ use crate::{
 };
 use async_trait::async_trait;
 use futures::future::join_all;
-use nodeyard_model::{Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, run::Attempt};
+use nodeyard_model::{
+    Choice, Context, Kind, Node, Ref, Request, Resource, ScopeRef, State,
+    operation::{Operation, OperationStage},
+    run::Attempt,
+};
+use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::Value as Json;
-use std::time::Duration;
+use std::{collections::HashSet, time::Duration};
 
 /// Any other view leaves out all but a pool's name.
 const FULL: (&str, &str) = ("view", "FULL");
@@ -21,16 +33,24 @@ const LARGEST_PAGE: (&str, &str) = ("pageSize", "1000");
 /// The pauses between looks at a validation, in milliseconds. Review waits for them.
 const VALIDATION_PAUSES: [u64; 10] = [50, 150, 300, 500, 1000, 2000, 2000, 3000, 3000, 3000];
 
-pub struct OnPrem(pub Client);
+pub struct OnPrem {
+    client: Client,
+    /// Google lists a validation among the operations, with nothing to tell it from a write.
+    validations: Mutex<HashSet<String>>,
+}
 
 impl OnPrem {
+    pub fn new(client: Client) -> OnPrem {
+        OnPrem { client, validations: Mutex::default() }
+    }
+
     async fn item(&self, reference: &Ref) -> Result<Json> {
-        self.0.get(&address::query(&address_of(reference), &[FULL])).await
+        self.client.get(&address::query(&address_of(reference), &[FULL])).await
     }
 
     async fn all(&self, parent: String, collection: &str) -> Listed {
         let path = address::query(&format!("{parent}/{collection}"), &[FULL, LARGEST_PAGE]);
-        self.0.list(Method::GET, &path, collection).await
+        self.client.list(Method::GET, &path, collection).await
     }
 
     async fn pools(&self, cluster: &Ref, raw: &Json) -> Listing {
@@ -47,20 +67,23 @@ impl OnPrem {
     }
 
     async fn operation(&self, resource: &Ref, id: &str) -> Result<Json> {
-        self.0.get(&(operations_of(resource) + &address::path(&[id]))).await
+        self.client.get(&(operations_of(resource) + &address::path(&[id]))).await
     }
 
     async fn history(&self, pool: &Ref) -> Result<Vec<Json>> {
         let path = address::query(&operations_of(pool), &[LARGEST_PAGE]);
-        let mut all = self.0.list(Method::GET, &path, "operations").await.whole()?;
+        let mut all = self.client.list(Method::GET, &path, "operations").await.whole()?;
         all.retain(|it| target(it).is_some_and(|target| target == pool.path()));
+        let validations = self.validations.lock();
+        all.retain(|it| !validations.contains(id_of(it)));
         Ok(all)
     }
 
     async fn validate(&self, resource: &Ref, request: &Request) -> Result<()> {
         let path = address::query(&request.path, &[("validateOnly", "true")]);
         let mut operation: Json =
-            self.0.write(&Request { path, ..request.clone() }).await?.json()?;
+            self.client.write(&Request { path, ..request.clone() }).await?.json()?;
+        self.validations.lock().insert(id_of(&operation).into());
         let mut pauses = VALIDATION_PAUSES.into_iter();
         while operation["done"] != true && !id_of(&operation).is_empty() {
             let message = "Google Cloud did not finish validating the request in time.";
@@ -92,31 +115,16 @@ fn operations_of(pool: &Ref) -> String {
     address_in(&pool.scope(), location) + "/operations"
 }
 
-fn id_of(operation: &Json) -> &str {
-    links::last(text(&operation["name"]))
-}
-
 fn target(operation: &Json) -> Option<String> {
     path_in(text(&operation["metadata"]["target"]), 3)
-}
-
-fn progress(operation: &Json) -> Progress {
-    match &operation["error"] {
-        _ if operation["done"] != true => Progress::Running,
-        Json::Null => Progress::Ended,
-        error => {
-            let outcome = if error["code"] == 1 { "was cancelled" } else { "failed" };
-            let words = sentence(text(&error["message"]));
-            Progress::Failed(format!("Google Cloud's operation {outcome}: {words}"))
-        }
-    }
 }
 
 #[async_trait]
 impl Session for OnPrem {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
-        let listed =
-            self.0.or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
+        let listed = self
+            .client
+            .or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
         if let Some(error) = listed.total_failure() {
             return Err(error);
         }
@@ -154,7 +162,14 @@ impl Session for OnPrem {
         }
         let cluster = values::cluster_of(reference);
         let (pool, cluster) = tokio::join!(self.item(reference), self.item(&cluster));
-        values::pool(reference.clone(), pool?, &cluster.unwrap_or_default())
+        let mut reading = values::pool(reference.clone(), pool?, &cluster.unwrap_or_default())?;
+        if let (State::Changing, Some(nodes)) = (reading.resource.state, &mut reading.nodes) {
+            let history = self.history(reference).await.unwrap_or_default();
+            for fault in history.iter().filter_map(activity::trouble) {
+                activity::blame(nodes, &fault);
+            }
+        }
+        Ok(reading)
     }
 
     async fn nodes(&self, group: &Resource) -> Result<Vec<Node>> {
@@ -177,6 +192,22 @@ impl Session for OnPrem {
         Some(self.validate(resource, request).await)
     }
 
+    async fn activity(&self, pool: &Ref) -> Result<Vec<Operation>> {
+        Ok(latest(self.history(pool).await?.iter().map(activity::told)))
+    }
+
+    async fn stages(&self, pool: &Ref, operation: &str) -> Result<Vec<OperationStage>> {
+        Ok(activity::stages(&self.operation(pool, operation).await?))
+    }
+
+    async fn cancel(&self, pool: &Ref, operation: &str) -> Result<()> {
+        let path = operations_of(pool) + &address::path(&[operation]) + ":cancel";
+        self.client
+            .write(&Request::json("POST", path, &serde_json::json!({})))
+            .await?
+            .acknowledged()
+    }
+
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
         Ok(self.history(resource).await?.iter().map(|it| id_of(it).into()).collect())
     }
@@ -186,7 +217,7 @@ impl Session for OnPrem {
             let message = "The request names nothing to change, so it was not sent.";
             return Sent::Refused(input::invalid(message));
         }
-        let reply = match self.0.write(&attempt.request).await {
+        let reply = match self.client.write(&attempt.request).await {
             Ok(reply) => reply,
             Err(failure) => return failure.into_sent(),
         };

@@ -1,10 +1,10 @@
 //! The pure half of bare metal.
 
-use super::{BareMetal, fields::*, requests};
+use super::{BareMetal, fields::*, limits, requests};
 use crate::{google::names, planning};
 use nodeyard_model::{
     Act, Advice, Choice, Context, Edit, Field, Gate, Kind, Proposal, Reach, Request, Resource,
-    Rules, Scale, State, Value, Values, field::id, kubernetes, words,
+    Rollout, Rules, Scale, State, Value, Values, field::id, kubernetes, words,
 };
 use std::collections::BTreeMap;
 
@@ -88,11 +88,19 @@ impl Rules for BareMetal {
         }
     }
 
+    fn limits(&self, proposal: &Proposal) -> Option<Rollout> {
+        Some(limits::of(proposal))
+    }
+
+    fn limit_fields(&self) -> &'static [&'static str] {
+        &[CONCURRENT_NODES, MINIMUM_AVAILABLE]
+    }
+
     /// The upgrade policy is a write of its own, placed so that it suits the pool's size throughout.
     fn split(&self, proposal: &Proposal) -> Vec<Vec<Edit>> {
         let (policy, rest) =
             proposal.edits.iter().cloned().partition(requests::is_of_upgrade_policy);
-        let writes: [Vec<_>; 2] = if shrinks(proposal) { [policy, rest] } else { [rest, policy] };
+        let writes: [Vec<_>; 2] = if grows(proposal) { [rest, policy] } else { [policy, rest] };
         writes.into_iter().filter(|edits| !edits.is_empty()).collect()
     }
 
@@ -106,8 +114,12 @@ impl Rules for BareMetal {
     }
 }
 
-fn size(machines: Option<&Value>) -> u32 {
+pub fn size(machines: Option<&Value>) -> u32 {
     machines.and_then(Value::as_map).map_or(0, BTreeMap::len) as u32
+}
+
+pub fn grows(proposal: &Proposal) -> bool {
+    size(proposal.after(id::MACHINES)) > size(proposal.before(id::MACHINES))
 }
 
 fn shrinks(proposal: &Proposal) -> bool {

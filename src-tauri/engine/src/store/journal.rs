@@ -76,6 +76,7 @@ impl Store {
                 plan: row.json("plan")?,
                 reason: row.get("reason")?,
                 timeout: row.get("timeout_minutes")?,
+                cancel_asked: row.get("cancel_asked")?,
                 started_at: row.time("started_at")?,
                 journal: vec![],
             })
@@ -121,6 +122,7 @@ impl Store {
                 params![run, step, Micros(Utc::now()), Json(&state)],
             )?;
             if state.is_over() {
+                transaction.execute("DELETE FROM queue WHERE run = ? AND step = ?", [run, step])?;
                 transaction
                     .execute("UPDATE runs SET open_steps = open_steps - 1 WHERE id = ?", [run])?;
             }
@@ -133,6 +135,12 @@ impl Store {
         Ok(moved)
     }
 
+    pub fn note_cancel_asked(&self, run: RunId) -> Result<()> {
+        self.data.lock().execute("UPDATE runs SET cancel_asked = 1 WHERE id = ?", [run])?;
+        self.announce(Topic::Runs);
+        Ok(())
+    }
+
     /// Makes a run show among those of the resource that it created.
     pub fn add_subject(&self, run: RunId, subject: &Ref) -> Result<()> {
         add_subject(&self.data.lock(), run, subject)
@@ -143,6 +151,12 @@ impl Store {
         let read = |row: &rusqlite::Row| row.json_or_null("timeline");
         let found = first(&self.data.lock(), sql, params![run, subject.as_str()], read)?;
         Ok(found.flatten().unwrap_or_default())
+    }
+
+    pub fn timeline_has_gaps(&self, run: RunId, subject: &Ref) -> Result<bool> {
+        let sql = "SELECT 1 FROM run_subjects
+                   WHERE run = ? AND ref = ? AND json_array_length(timeline, '$.gaps') > 0";
+        Ok(self.data.lock().prepare_cached(sql)?.exists(params![run, subject.as_str()])?)
     }
 
     pub fn save_timeline(&self, run: RunId, subject: &Ref, timeline: &Timeline) -> Result<()> {
