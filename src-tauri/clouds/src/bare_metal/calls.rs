@@ -74,8 +74,6 @@ impl OnPrem {
         let path = address::query(&operations_of(pool), &[LARGEST_PAGE]);
         let mut all = self.client.list(Method::GET, &path, "operations").await.whole()?;
         all.retain(|it| target(it).is_some_and(|target| target == pool.path()));
-        let validations = self.validations.lock();
-        all.retain(|it| !validations.contains(id_of(it)));
         Ok(all)
     }
 
@@ -193,7 +191,10 @@ impl Session for OnPrem {
     }
 
     async fn activity(&self, pool: &Ref) -> Result<Vec<Operation>> {
-        Ok(latest(self.history(pool).await?.iter().map(activity::told)))
+        let history = self.history(pool).await?;
+        let validations = self.validations.lock();
+        let writes = history.iter().filter(|it| !validations.contains(id_of(it)));
+        Ok(latest(writes.map(activity::told)))
     }
 
     async fn stages(&self, pool: &Ref, operation: &str) -> Result<Vec<OperationStage>> {
