@@ -107,3 +107,15 @@ def test_operations_lists_other_peoples_with_their_author(ctl, yard, yandex):
     yard.release("ingress")
     wait_until(lambda: not yard.group("ingress")["busy"], "their operation to end")
     assert "running" not in ctl("operations", "ingress").stdout
+
+
+def test_the_dry_run_of_a_plan_is_not_listed_as_an_operation(ctl, yard):
+    yard.join("google")
+    before = ctl.json("operations", "edge-workers")
+    assert "validated the request" in ctl("plan", "edge-workers", "--label", "a=b").stdout
+    assert ctl.json("operations", "edge-workers") == before
+
+
+def test_a_node_that_was_already_broken_is_no_stall(ctl, yard, yandex):
+    done = ctl("apply", "payments-api", "--label", "a=b", "--yes")
+    assert "stalled" not in done.stdout + done.stderr

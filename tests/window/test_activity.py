@@ -189,7 +189,7 @@ def test_someone_elses_operation_is_shown_with_its_author(window: Window, sandbo
     page.find("table", "Nodes").find("row", "Starting")
     page.find("list", "Legend").find(text="Nobody was watching")
     finish(sandbox)
-    page.find("heading", "Done. 6 of 6 nodes ready.")
+    page.find("heading", "Done. 6 nodes ready.")
     window.find("radio", "Mine").click()
     window.find("heading", "You have started no runs")
 

@@ -119,7 +119,7 @@ def test_a_group_follows_its_cloud_until_it_is_deleted(fleet: Window, sandbox: S
     panel.find("tab", "Nodes").click()
     wait_until(lambda: len(panel.find("list", "Nodes").all("listitem")) == 9, "nine nodes")
     panel.find("tab", "Activity").click()
-    panel.find(text="No runs yet")
+    panel.find("button", "Create node group")
     panel.find("tab", "JSON").click()
     panel.find(text='"size": "9"')
 

@@ -217,6 +217,7 @@ def test_a_preset_is_shared_as_a_file_and_used_on_another_cloud(
     visit(window, "Presets")
     from_menu(window, "Rename")
     submit(window, {"Name": "old"})
+    window.find("heading", "old")
     from_menu(window, "Delete").find("button", "Delete preset").click()
     window.find("region", "Group presets").gone("button", "old")
     window.find("heading", "shared")

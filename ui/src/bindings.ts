@@ -655,6 +655,8 @@ export type Operation = {
 	/**  None while it runs. */
 	endedAt: string | null,
 	error: string | null,
+	/**  It went out of sight while it ran, so nobody knows how it ended. */
+	lost: boolean,
 };
 
 /**  A part of an operation, for the clouds that report its parts. */

@@ -27,6 +27,7 @@ impl Told<'_> {
         let started_at = instant(self.started)?;
         let is_over = self.progress != Progress::Running;
         Some(Operation {
+            lost: false,
             id: crate::wire::non_empty(self.id)?,
             title: self.title,
             author: crate::wire::non_empty(self.author),

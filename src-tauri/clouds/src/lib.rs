@@ -28,7 +28,9 @@ mod yandex;
 pub use cloud::{Cloud, CloudInfo, Connection, Login, Offer, Region, ScopeChoice};
 pub use error::{Error, ErrorKind, Result};
 pub use http::Http;
-pub use provider::{Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Sent, Session};
+pub use provider::{
+    Gap, Listing, Pace, Progress, Provider, ProviderInfo, Reading, Rehearsal, Sent, Session,
+};
 
 pub static CLOUDS: &[&dyn Cloud] =
     &[&yandex::Yandex, &vkcloud::VkCloud, &selectel::Selectel, &google::Google];

@@ -79,7 +79,7 @@ pub trait Session: Send + Sync {
     async fn lookup(&self, context: &Context, name: &str) -> Result<Vec<Choice>>;
 
     /// Has the cloud validate a request without carrying it out. None where it cannot.
-    async fn rehearse(&self, _resource: &Ref, _request: &Request) -> Option<Result<()>> {
+    async fn rehearse(&self, _resource: &Ref, _request: &Request) -> Option<Rehearsal> {
         None
     }
 
@@ -182,4 +182,12 @@ pub enum Progress {
     Ended,
     /// A whole sentence, with the cloud's explanation.
     Failed(String),
+}
+
+/// What came of asking a cloud to validate a request.
+#[derive(Debug, PartialEq)]
+pub struct Rehearsal {
+    /// The cloud may list it among the resource's operations, with nothing to tell it from a write.
+    pub operation: Option<String>,
+    pub outcome: Result<()>,
 }

@@ -37,7 +37,15 @@ impl Engine {
         let reference = &group.reference;
         let connection = self.connection(reference.account()).await?;
         let at = Utc::now();
-        let value = connection.session(reference.provider()).nodes(group).await?;
+        let mut value = connection.session(reference.provider()).nodes(group).await?;
+        let messages: Vec<_> = value.iter_mut().filter_map(|node| node.message.as_mut()).collect();
+        if !messages.is_empty() {
+            // A node may complain by quoting its metadata.
+            let live = self.read(reference).await?;
+            for message in messages {
+                *message = self.redact(message, &[], Some(&live)).await;
+            }
+        }
         self.store.observe(at, Observation::Nodes(reference.clone(), value.clone()))?;
         Ok(Aged { value, at })
     }

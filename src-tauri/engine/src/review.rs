@@ -286,20 +286,22 @@ impl Engine {
                 continue;
             }
             let connection = self.connection(&subject.account).await?;
-            let (verdict, detail) = match connection
-                .session(&subject.provider)
-                .rehearse(&subject.reference, &request)
-                .await
-            {
-                None => continue,
-                Some(Ok(())) => (
+            let session = connection.session(&subject.provider);
+            let Some(rehearsal) = session.rehearse(&subject.reference, &request).await else {
+                continue;
+            };
+            if let Some(operation) = &rehearsal.operation {
+                self.store.note_rehearsal(operation)?;
+            }
+            let (verdict, detail) = match rehearsal.outcome {
+                Ok(()) => (
                     Verdict::Passed,
                     "The cloud validated the request without carrying it out.".into(),
                 ),
-                Some(Err(error)) if error.kind == ErrorKind::Invalid => {
+                Err(error) if error.kind == ErrorKind::Invalid => {
                     (Verdict::Blocked, error.to_string())
                 }
-                Some(Err(error)) => (Verdict::NotChecked, error.to_string()),
+                Err(error) => (Verdict::NotChecked, error.to_string()),
             };
             subject.checks.push(Check::new(verdict, DRY_RUN, detail));
             subject.checks.sort_by_key(|check| check.verdict);

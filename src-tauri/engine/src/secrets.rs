@@ -138,7 +138,7 @@ impl Engine {
     }
 
     /// A cloud's complaint may quote what it was sent or holds, rewrapped or cut short. So every
-    /// word of every secret that a write concerns is masked, and so is a cut-off start of one.
+    /// word of every secret in the resource, the edits or memory is masked, as is a cut-off start.
     pub(crate) async fn redact(
         &self,
         message: &str,
@@ -146,6 +146,7 @@ impl Engine {
         live: Option<&Context>,
     ) -> String {
         let mut secrets: Vec<_> = live.iter().flat_map(|it| it.secrets.values()).cloned().collect();
+        secrets.extend(self.kept.0.lock().values().cloned());
         for stand_in in edits.iter().flat_map(|edit| [&edit.from, &edit.to]).filter_map(kept) {
             secrets.extend(self.kept_secret(stand_in).await);
         }

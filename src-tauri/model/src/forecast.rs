@@ -7,6 +7,9 @@ use crate::Rollout;
 use serde::{Deserialize, Serialize};
 use specta::Type;
 
+/// Far more than any cloud allows in a group. It keeps sums in range, whatever is typed.
+pub const MOST_NODES: u32 = 100_000;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Type)]
 pub struct Forecast {
     /// By the limits, or with none that apply, all at once.
@@ -66,6 +69,10 @@ pub enum Reliance {
 
 impl Forecast {
     pub fn of(work: Work, limits: Option<Rollout>, reliance: Reliance) -> Forecast {
+        let limits = limits.map(|it| Rollout {
+            extra: it.extra.min(MOST_NODES),
+            unavailable: it.unavailable.min(MOST_NODES),
+        });
         let limits = limits.filter(|it| work.rolled > 0 && it.extra + it.unavailable > 0);
         let at_once = Rollout { extra: limits.map_or(0, |it| it.extra), unavailable: work.rolled };
         let resizes = work.added + work.removed > 0;

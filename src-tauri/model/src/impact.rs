@@ -6,7 +6,7 @@ use crate::{
     Act, EffectKind, Kind, Proposal, Rollout, Rules, Scale, State, Value, Values,
     change::Change,
     field::id,
-    forecast::{Forecast, Reliance, Work},
+    forecast::{self, Forecast, Reliance, Work},
     node,
 };
 use serde::{Deserialize, Serialize};
@@ -274,7 +274,7 @@ impl Moves {
     fn work(&self, rolls: bool, ready: Option<u32>) -> Option<Work> {
         let (before, added, removed) = (self.before?, self.added?, self.removed?);
         let rolled = if rolls { self.chosen.unwrap_or(before.saturating_sub(removed)) } else { 0 };
-        Some(Work {
+        (before.max(added).max(removed) <= forecast::MOST_NODES).then_some(Work {
             before,
             added,
             removed,

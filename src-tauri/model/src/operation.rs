@@ -17,6 +17,8 @@ pub struct Operation {
     /// None while it runs.
     pub ended_at: Option<Time>,
     pub error: Option<String>,
+    /// It went out of sight while it ran, so nobody knows how it ended.
+    pub lost: bool,
 }
 
 /// A part of an operation, for the clouds that report its parts.

@@ -1,7 +1,7 @@
 //! Whether the cloud's quotas leave room for a change.
 
 use crate::{
-    Proposal, Rules, Scale,
+    Gate, Proposal, Rules, Scale,
     check::{Check, Meter, Verdict},
     field::id,
     impact::Impact,
@@ -54,6 +54,9 @@ pub fn checks(rules: &dyn Rules, proposal: &Proposal, impact: &Impact) -> Vec<Ch
         return not_checked("What the group's nodes use is not known.");
     };
     let after = impact.after.nodes.unwrap_or(before);
+    // Work under way may give some back first, and a move counts nodes that are already there.
+    let moves = before > 0 && proposal.touches(id::ZONES);
+    let is_settled = rules.gate(context, &proposal.act) == Gate::Open && !moves;
 
     let check = |(id, each): (&String, &f64)| {
         let (old, new) = (old.get(id).copied().unwrap_or_default(), *each);
@@ -82,8 +85,10 @@ pub fn checks(rules: &dyn Rules, proposal: &Proposal, impact: &Impact) -> Vec<Ch
         };
         let free = (limit - used).max(0.0);
         // Only the end state is certain: a rollout can make do with fewer extra nodes, and an
-        // autoscaler may never reach its maximum.
-        let verdict = match (in_the_end > free, needed > free) {
+        // autoscaler may never reach its maximum. Where an effect is assumed, nodes may stay as they are.
+        let added = f64::from(after.saturating_sub(before)) * new;
+        let certain = if impact.assumed { in_the_end.min(added) } else { in_the_end };
+        let verdict = match (is_settled && certain > free, needed > free) {
             (true, _) => Verdict::Blocked,
             (false, true) => Verdict::Warning,
             (false, false) => Verdict::Passed,

@@ -106,9 +106,15 @@ impl Timeline {
         (done.len(), left.len())
     }
 
-    /// Why nothing moves, if a node or a failed stage says so.
-    pub fn stall(&self) -> Option<String> {
-        let mut broken = self.present().filter(|node| node.state == NodeState::NotReady);
+    /// Why nothing moves, if a failed stage says so, or a node that was not broken before `since`.
+    pub fn stall(&self, since: Time) -> Option<String> {
+        let was_broken = |track: &Track| {
+            track.stretches.first().is_some_and(|first| first.from < since)
+                && track.stretches.iter().all(|it| it.state == NodeState::NotReady)
+        };
+        let suspects = self.tracks.iter().filter(|track| !track.gone && !was_broken(track));
+        let mut broken =
+            suspects.map(|it| &it.node).filter(|node| node.state == NodeState::NotReady);
         broken
             .find_map(|node| Some(format!("{}: {}", node.title(), node.message.as_ref()?)))
             .or_else(|| {

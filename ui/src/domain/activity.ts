@@ -42,7 +42,7 @@ export function entryOfRun(run: RunSummary): Entry {
 }
 
 export function entryOfOperation({ group, name, operation, stall }: OperationView): Entry {
-  const { id, title, author, startedAt, endedAt, error } = operation;
+  const { id, title, author, startedAt, endedAt, error, lost } = operation;
   const opens = { operation: { group, id } };
   const ending = error === null ? "done" : "failed";
   return {
@@ -52,9 +52,9 @@ export function entryOfOperation({ group, name, operation, stall }: OperationVie
     subject: name,
     mine: false,
     author: author ?? "started elsewhere",
-    state: endedAt ? ending : "running",
+    state: lost ? "stopped" : endedAt ? ending : "running",
     stalled: stall !== null,
-    note: error ?? stall,
+    note: lost ? "It went out of sight while it ran, so its outcome is unknown." : (error ?? stall),
     startedAt,
   };
 }

@@ -33,6 +33,7 @@ fn cells(view: &OperationView) -> [String; 6] {
     let OperationView { name, operation, progress, stall, .. } = view.clone();
     let (state, note) = match (operation.ended_at, operation.error) {
         (None, error) => ("running", error.or(stall).or(progress)),
+        _ if operation.lost => ("unknown", Some("It went out of sight while it ran.".into())),
         (Some(_), None) => ("done", None),
         (Some(_), error) => ("failed", error),
     };

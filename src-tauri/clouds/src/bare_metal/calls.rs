@@ -8,12 +8,12 @@ use super::{
     values,
 };
 use crate::{
-    Error, ErrorKind, Listing, Progress, Reading, Result, Sent, Session,
+    Error, ErrorKind, Listing, Progress, Reading, Rehearsal, Result, Sent, Session,
     activity::latest,
     google::{Client, Listed, links, text},
     http::address,
     input, reading,
-    wire::sentence,
+    wire::{non_empty, sentence},
 };
 use async_trait::async_trait;
 use futures::future::join_all;
@@ -22,10 +22,9 @@ use nodeyard_model::{
     operation::{Operation, OperationStage},
     run::Attempt,
 };
-use parking_lot::Mutex;
 use reqwest::Method;
 use serde_json::Value as Json;
-use std::{collections::HashSet, time::Duration};
+use std::time::Duration;
 
 /// Any other view leaves out all but a pool's name.
 const FULL: (&str, &str) = ("view", "FULL");
@@ -33,24 +32,16 @@ const LARGEST_PAGE: (&str, &str) = ("pageSize", "1000");
 /// The pauses between looks at a validation, in milliseconds. Review waits for them.
 const VALIDATION_PAUSES: [u64; 10] = [50, 150, 300, 500, 1000, 2000, 2000, 3000, 3000, 3000];
 
-pub struct OnPrem {
-    client: Client,
-    /// Google lists a validation among the operations, with nothing to tell it from a write.
-    validations: Mutex<HashSet<String>>,
-}
+pub struct OnPrem(pub Client);
 
 impl OnPrem {
-    pub fn new(client: Client) -> OnPrem {
-        OnPrem { client, validations: Mutex::default() }
-    }
-
     async fn item(&self, reference: &Ref) -> Result<Json> {
-        self.client.get(&address::query(&address_of(reference), &[FULL])).await
+        self.0.get(&address::query(&address_of(reference), &[FULL])).await
     }
 
     async fn all(&self, parent: String, collection: &str) -> Listed {
         let path = address::query(&format!("{parent}/{collection}"), &[FULL, LARGEST_PAGE]);
-        self.client.list(Method::GET, &path, collection).await
+        self.0.list(Method::GET, &path, collection).await
     }
 
     async fn pools(&self, cluster: &Ref, raw: &Json) -> Listing {
@@ -67,21 +58,17 @@ impl OnPrem {
     }
 
     async fn operation(&self, resource: &Ref, id: &str) -> Result<Json> {
-        self.client.get(&(operations_of(resource) + &address::path(&[id]))).await
+        self.0.get(&(operations_of(resource) + &address::path(&[id]))).await
     }
 
     async fn history(&self, pool: &Ref) -> Result<Vec<Json>> {
         let path = address::query(&operations_of(pool), &[LARGEST_PAGE]);
-        let mut all = self.client.list(Method::GET, &path, "operations").await.whole()?;
+        let mut all = self.0.list(Method::GET, &path, "operations").await.whole()?;
         all.retain(|it| target(it).is_some_and(|target| target == pool.path()));
         Ok(all)
     }
 
-    async fn validate(&self, resource: &Ref, request: &Request) -> Result<()> {
-        let path = address::query(&request.path, &[("validateOnly", "true")]);
-        let mut operation: Json =
-            self.client.write(&Request { path, ..request.clone() }).await?.json()?;
-        self.validations.lock().insert(id_of(&operation).into());
+    async fn verdict(&self, resource: &Ref, mut operation: Json) -> Result<()> {
         let mut pauses = VALIDATION_PAUSES.into_iter();
         while operation["done"] != true && !id_of(&operation).is_empty() {
             let message = "Google Cloud did not finish validating the request in time.";
@@ -120,9 +107,8 @@ fn target(operation: &Json) -> Option<String> {
 #[async_trait]
 impl Session for OnPrem {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
-        let listed = self
-            .client
-            .or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
+        let listed =
+            self.0.or_empty_if_disabled(scope, self.all(address_in(scope, "-"), CLUSTERS).await);
         if let Some(error) = listed.total_failure() {
             return Err(error);
         }
@@ -186,15 +172,20 @@ impl Session for OnPrem {
         Err(reading::no_lookup(name))
     }
 
-    async fn rehearse(&self, resource: &Ref, request: &Request) -> Option<Result<()>> {
-        Some(self.validate(resource, request).await)
+    async fn rehearse(&self, resource: &Ref, request: &Request) -> Option<Rehearsal> {
+        let path = address::query(&request.path, &[("validateOnly", "true")]);
+        let begin = async { self.0.write(&Request { path, ..request.clone() }).await?.json() };
+        Some(match begin.await {
+            Ok(operation) => Rehearsal {
+                operation: non_empty(id_of(&operation)),
+                outcome: self.verdict(resource, operation).await,
+            },
+            Err(error) => Rehearsal { operation: None, outcome: Err(error) },
+        })
     }
 
     async fn activity(&self, pool: &Ref) -> Result<Vec<Operation>> {
-        let history = self.history(pool).await?;
-        let validations = self.validations.lock();
-        let writes = history.iter().filter(|it| !validations.contains(id_of(it)));
-        Ok(latest(writes.map(activity::told)))
+        Ok(latest(self.history(pool).await?.iter().map(activity::told)))
     }
 
     async fn stages(&self, pool: &Ref, operation: &str) -> Result<Vec<OperationStage>> {
@@ -203,10 +194,7 @@ impl Session for OnPrem {
 
     async fn cancel(&self, pool: &Ref, operation: &str) -> Result<()> {
         let path = operations_of(pool) + &address::path(&[operation]) + ":cancel";
-        self.client
-            .write(&Request::json("POST", path, &serde_json::json!({})))
-            .await?
-            .acknowledged()
+        self.0.write(&Request::json("POST", path, &serde_json::json!({}))).await?.acknowledged()
     }
 
     async fn operations(&self, resource: &Ref) -> Result<Vec<String>> {
@@ -218,7 +206,7 @@ impl Session for OnPrem {
             let message = "The request names nothing to change, so it was not sent.";
             return Sent::Refused(input::invalid(message));
         }
-        let reply = match self.client.write(&attempt.request).await {
+        let reply = match self.0.write(&attempt.request).await {
             Ok(reply) => reply,
             Err(failure) => return failure.into_sent(),
         };

@@ -147,7 +147,7 @@ impl Account {
         Account {
             name,
             sole_tenant: sole_tenant::Compute(projects.of("compute")),
-            bare_metal: bare_metal::OnPrem::new(projects.of("gkeonprem")),
+            bare_metal: bare_metal::OnPrem(projects.of("gkeonprem")),
             projects,
         }
     }

@@ -409,14 +409,14 @@ async fn a_rehearsal_changes_nothing_and_a_stale_etag_is_not_now() {
             project.rules.request(&project.propose(&pool, &[], &[("display_name", "New")]));
         let deletion = Proposal { act: Act::Delete, ..project.propose(&pool, &[], &[]) };
         for request in [&rename, &project.rules.request(&deletion)] {
-            assert_eq!(session.rehearse(reference, request).await, Some(Ok(())));
+            assert_eq!(session.rehearse(reference, request).await.unwrap().outcome, Ok(()));
         }
         let taken =
             storage.resource.value("machines").and_then(Value::as_map).unwrap().keys().next();
         let theft = project.propose(&pool, &[], &[("machines", taken.unwrap())]);
         assert!(change::assess(project.rules, &theft).errors[0].message.contains("edge-storage"));
         let refusal = session.rehearse(reference, &project.rules.request(&theft)).await;
-        assert_eq!(refusal.unwrap().unwrap_err().kind, ErrorKind::Invalid);
+        assert_eq!(refusal.unwrap().outcome.unwrap_err().kind, ErrorKind::Invalid);
         assert_eq!(session.read(reference).await.unwrap().resource, pool.resource);
 
         project.change("edge-workers", &[("labels", "a=b")]).await;

@@ -29,7 +29,7 @@ impl Engine {
             account: Ref::account(&group).into(),
             provider: group.provider().into(),
             progress: outlook::progress(&timeline, None),
-            stall: timeline.stall().filter(|_| operation.ended_at.is_none()),
+            stall: timeline.stall(operation.started_at).filter(|_| operation.ended_at.is_none()),
             operation,
             group,
         };

@@ -126,7 +126,14 @@ impl Engine {
                 "Run {id} has nothing under way that its cloud can cancel."
             )));
         }
+        // A step that has timed out goes back to watching, or stopping would skip it.
+        let watch_again = |step, state: &StepState| timed_out(&run, step, state).cloned();
+        let revived =
+            self.store.advance_each(id, run.plan.steps().map(|step| step.id), watch_again)?;
         self.decide(id, Decision::Stop).ok();
+        if revived > 0 {
+            self.resume(id)?;
+        }
         for (target, operation) in operations {
             let account = target.account();
             if self.store.account(account)?.settings.read_only {
@@ -271,6 +278,7 @@ impl Engine {
 fn cancellable(run: &Run) -> Vec<(&Ref, &str)> {
     let mut found = vec![];
     for (step, state) in run.plan.steps().zip(run.states()) {
+        let state = timed_out(run, step.id, state).unwrap_or(state);
         if let StepState::Accepted { operation: Some(operation), created, ended: false, .. } = state
             && let Some((target, _)) = run.resolve(&step.target)
             && crate::provider(target.provider()).is_ok_and(|it| it.cancels())
@@ -279,6 +287,13 @@ fn cancellable(run: &Run) -> Vec<(&Ref, &str)> {
         }
     }
     found
+}
+
+/// The state that a step was in when its time ran out, if that is why it asks.
+fn timed_out<'a>(run: &'a Run, step: StepId, state: &StepState) -> Option<&'a StepState> {
+    let asks =
+        matches!(state, StepState::NeedsDecision { question: Question::StillRunning { .. } });
+    last_in_flight(run, step).filter(|_| asks)
 }
 
 fn last_in_flight(run: &Run, step: StepId) -> Option<&StepState> {

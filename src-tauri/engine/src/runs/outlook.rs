@@ -102,6 +102,7 @@ pub(super) fn scale_result(steps: &[Step], impact: &Impact, timeline: &Timeline)
             .filter(|edit| [id::SCALE, id::MACHINES].contains(&edit.field.as_str()))
     };
     edits().next()?;
+    timeline.seen_at?;
     let sets_bounds = edits()
         .any(|edit| [part::MIN, part::MAX].contains(&edit.key.as_str()) && edit.to.is_some());
     let (before, after) = (impact.before.nodes, impact.after.nodes);

@@ -190,7 +190,10 @@ fn foresee(run: &Run, lane: &Lane, timeline: &Timeline) -> (Option<Outlook>, Opt
     let Some((step, accepted_at)) = latest else { return (None, None) };
     let running = run.states()[step.id as usize].is_in_flight();
     let outlook = Outlook::of(step, accepted_at, running, timeline);
-    let stall = timeline.stall().or_else(|| outlook.overdue(accepted_at)).filter(|_| running);
+    // Once it is overdue, a node that was broken from the start may be the cause too.
+    let overdue =
+        || outlook.overdue(accepted_at).map(|late| timeline.stall(Time::MIN_UTC).unwrap_or(late));
+    let stall = timeline.stall(accepted_at).or_else(overdue).filter(|_| running);
     (Some(outlook), stall)
 }
 

@@ -390,10 +390,16 @@ fn behind(ahead: Option<&Run>, unit: Kind) -> StepState {
     let Some(run) = ahead else {
         return waiting(format!("Another change to this {unit} is under way."));
     };
-    let at_work = run.plan.steps().zip(run.states()).filter(|(_, state)| state.is_in_flight());
-    let until = at_work
-        .filter_map(|(step, _)| Some(step.estimate.ends(run.accepted_at(step.id)?).end))
-        .max();
+    let latest_end = |(step, state): (&Step, &StepState)| {
+        let start = match state {
+            StepState::Pending { until, .. } => *until,
+            _ => run.accepted_at(step.id).filter(|_| state.is_in_flight()),
+        };
+        Some(step.estimate.ends(start?).end)
+    };
+    let ends = run.plan.steps().zip(run.states()).filter_map(latest_end);
+    // A run that has outlasted its estimate gives no time to go by.
+    let until = ends.max().filter(|end| *end > Utc::now());
     let waiting = Some(format!(
         "Another run is ahead of it for this {unit}: run {}, {}.",
         run.id, run.plan.title

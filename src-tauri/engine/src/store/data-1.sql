@@ -29,6 +29,8 @@ CREATE TABLE runs (
     reason TEXT,
     timeout_minutes INTEGER,
     cancel_asked INTEGER NOT NULL DEFAULT 0,
+    -- Where its steps join a queue once it has been moved up. Until then, its id says.
+    position INTEGER,
     started_at INTEGER NOT NULL,
     open_steps INTEGER NOT NULL
 ) STRICT;
@@ -72,3 +74,6 @@ CREATE TABLE operations (
     PRIMARY KEY (ref, id)
 ) STRICT;
 CREATE INDEX operations_by_age ON operations (running, started_at);
+
+-- The operations of our own dry runs, which a cloud lists like any others.
+CREATE TABLE rehearsals (operation TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;

@@ -34,6 +34,16 @@ impl Store {
         all(&self.data.lock(), sql, [], |row| row.get(0).map(String::into))
     }
 
+    pub fn note_rehearsal(&self, operation: &str) -> Result<()> {
+        self.data.lock().execute("REPLACE INTO rehearsals VALUES (?)", [operation])?;
+        Ok(())
+    }
+
+    pub fn is_rehearsal(&self, operation: &str) -> Result<bool> {
+        let sql = "SELECT 1 FROM rehearsals WHERE operation = ?";
+        Ok(self.data.lock().prepare_cached(sql)?.exists([operation])?)
+    }
+
     pub fn save_operation(
         &self,
         Witnessed { group, name, operation, timeline }: &Witnessed,

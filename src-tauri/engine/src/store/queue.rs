@@ -18,17 +18,14 @@ impl Store {
         under_way: bool,
     ) -> Result<Vec<RunId>> {
         let db = self.data.lock();
+        let sql = "SELECT coalesce(position, id) FROM runs WHERE id = ?";
+        let position =
+            if under_way { UNDER_WAY } else { db.query_row(sql, [run], |row| row.get(0))? };
         db.prepare_cached(
             "INSERT INTO queue VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET position = ?4
              WHERE (position = ?5) != (?4 = ?5)",
         )?
-        .execute(params![
-            run,
-            step,
-            unit,
-            if under_way { UNDER_WAY } else { run.into() },
-            UNDER_WAY
-        ])?;
+        .execute(params![run, step, unit, position, UNDER_WAY])?;
         let sql = "SELECT other.run FROM queue AS own JOIN queue AS other USING (unit)
                    WHERE own.run = ? AND own.step = ? AND other.run != own.run AND other.position < own.position
                    ORDER BY other.position";
@@ -47,12 +44,19 @@ impl Store {
         Ok(self.data.lock().query_row(sql, params![run, UNDER_WAY], |row| row.get(0))?)
     }
 
-    /// Puts the run's waiting steps ahead of all others that wait.
+    /// Puts the run's steps, the later ones too, ahead of all others that wait.
     pub fn move_up(&self, run: RunId) -> Result<()> {
-        let sql =
-            "UPDATE queue SET position = (SELECT min(position) - 1 FROM queue WHERE position > ?2)
-                   WHERE run = ?1 AND position > ?2";
-        self.data.lock().execute(sql, params![run, UNDER_WAY])?;
+        let mut db = self.data.lock();
+        let both = db.transaction()?;
+        for sql in [
+            "UPDATE runs SET position = (SELECT min(position) - 1 FROM queue WHERE position > ?2)
+             WHERE id = ?1",
+            "UPDATE queue SET position = (SELECT position FROM runs WHERE id = ?1)
+             WHERE run = ?1 AND position > ?2",
+        ] {
+            both.execute(sql, params![run, UNDER_WAY])?;
+        }
+        both.commit()?;
         self.announce(Topic::Runs);
         Ok(())
     }

@@ -6,8 +6,9 @@ use super::READS_AT_ONCE;
 use crate::{Code, Engine, Result, store::Witnessed};
 use chrono::{TimeDelta, Utc};
 use futures::{StreamExt, stream};
+use nodeyard_clouds::ErrorKind;
 use nodeyard_model::{
-    Reach, Ref, ScopeRef, State,
+    Ref, ScopeRef, State,
     operation::Operation,
     row::Row,
     run::{Run, StepState},
@@ -54,16 +55,26 @@ impl Engine {
         };
         let connection = self.connection(group.account()).await?;
         let session = connection.session(group.provider());
-        let listed = session.activity(group).await?;
+        let listed = match session.activity(group).await {
+            Err(error) if error.kind == ErrorKind::NotFound => return self.close_operations(known),
+            listed => listed?,
+        };
         let runs = self.store.runs_of(group, KEPT_FOR_A_GROUP)?;
 
-        for operation in listed.into_iter().take(KEPT_FOR_A_GROUP as usize) {
+        for mut operation in listed.into_iter().take(KEPT_FOR_A_GROUP as usize) {
             let before = known
                 .iter()
                 .position(|it| it.operation.id == operation.id)
                 .map(|at| known.remove(at));
-            if before.is_none() && runs.iter().any(|run| started(run, &operation)) {
+            let is_own = runs.iter().any(|run| started(run, &operation));
+            if before.is_none() && (is_own || self.store.is_rehearsal(&operation.id)?) {
                 continue;
+            }
+            if let Some(error) = &mut operation.error {
+                *error = match before.as_ref().and_then(|it| it.operation.error.clone()) {
+                    Some(redacted) => redacted,
+                    None => self.redact(error, &[], Some(&self.read(group).await?)).await,
+                };
             }
             let mut timeline = before.as_ref().map(|it| it.timeline.clone()).unwrap_or_default();
             timeline.interrupted = timeline.seen_at < Some(self.clock.awake_since());
@@ -89,10 +100,7 @@ impl Engine {
     /// Operations that can no longer be seen are not left running for ever.
     fn close_operations(&self, unseen: Vec<Witnessed>) -> Result<()> {
         for mut witnessed in unseen.into_iter().filter(|it| it.operation.ended_at.is_none()) {
-            let gone = self.cached(&witnessed.group, Reach::Nothing).is_err();
-            let why = if gone { "The group is gone" } else { "The cloud no longer lists it" };
-            witnessed.operation.title +=
-                &format!(" ({}, so its outcome was not seen)", why.to_lowercase());
+            witnessed.operation.lost = true;
             witnessed.operation.ended_at = witnessed.timeline.seen_at.or(Some(Utc::now()));
             self.store.save_operation(&witnessed)?;
         }

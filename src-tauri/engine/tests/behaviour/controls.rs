@@ -2,15 +2,29 @@
 
 use crate::{profiles::yandex, world::*};
 use nodeyard_engine::{
-    Code,
+    Code, Engine,
     review::Wish,
     runs::{Decision, RunView},
 };
-use nodeyard_model::{estimate::Basis, run::RunState};
+use nodeyard_model::{check::Verdict, estimate::Basis, run::RunState};
 use serde_json::json;
+use std::sync::Arc;
 
 fn waits_for(run: u32) -> impl Fn(&RunView) -> bool {
     move |view| view.summary.note.as_ref().is_some_and(|it| it.contains(&format!("run {run},")))
+}
+
+/// Another copy of Nodeyard, whose write to the fixed group hangs.
+async fn colleague_at_work(world: &World) -> Arc<Engine> {
+    let folder = world.dir.path().join("other");
+    let colleague = Engine::open_at_tempo(&folder, world.profile.tempo).unwrap();
+    colleague.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
+    colleague.sync(None, false).await.unwrap();
+    world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
+    let group = std::slice::from_ref(&world.fixed.reference);
+    let review = colleague.review_wishes(group, &world.grow()).await.unwrap();
+    colleague.apply(&review.id, &typing(None)).unwrap();
+    colleague
 }
 
 behaviours! {
@@ -26,7 +40,9 @@ behaviours! {
         assert!(waiting.summary.until.is_some());
         world.until_run(second, "only a write under way is ahead", |it| !it.can_move_up).await;
         let third = world.start(&reviews[1]);
-        assert!(world.until_run(third, "the third waits for the second", waits_for(second)).await.can_move_up);
+        let behind = world.until_run(third, "the third waits for the second", waits_for(second)).await;
+        assert!(behind.can_move_up);
+        assert!(behind.summary.until > waiting.summary.until);
 
         world.engine.move_up(third).unwrap();
         world.until_run(second, "the second waits for the third", waits_for(third)).await;
@@ -86,6 +102,32 @@ behaviours! {
         world.engine.decide(run, Decision::StopWatching).ok();
     }
 
+    #[all]
+    async fn a_revert_leaves_a_value_that_someone_else_set_first(world) {
+        let ours = world.review(&world.fixed, &world.harmless()).await;
+        world.apply(&world.fixed, &world.harmless()).await;
+        let needless = world.finish(world.start(&ours)).await;
+        assert_ended(&needless, RunState::Done);
+        assert!(!needless.can_revert);
+        assert!(world.engine.revert(needless.summary.id).is_err());
+    }
+
+    #[operations]
+    async fn an_operation_that_goes_out_of_sight_is_neither_running_nor_done(world) {
+        let group = &world.fixed.reference;
+        let _colleague = colleague_at_work(&world).await;
+        let running = until("it shows as running", async || {
+            world.engine.witness(group).await.unwrap();
+            world.engine.operations(Some(group)).unwrap().into_iter().find(|it| it.operation.ended_at.is_none())
+        }).await;
+        world.cloud.delete(&format!("groups/{}", world.fixed.id)).await;
+        world.engine.witness(group).await.ok();
+        world.engine.witness(group).await.unwrap();
+        let mut operations = world.engine.operations(Some(group)).unwrap().into_iter().map(|it| it.operation);
+        let after = operations.find(|it| it.id == running.operation.id).unwrap();
+        assert!(after.ended_at.is_some() && (after.lost || after.error.is_some()), "{after:?}");
+    }
+
     #[operations]
     async fn someone_elses_operation_is_followed_and_ours_is_not_listed_twice(world) {
         let group = &world.fixed.reference;
@@ -95,12 +137,7 @@ behaviours! {
         world.engine.witness(group).await.unwrap();
         assert_eq!(world.engine.operations(Some(group)).unwrap().len(), earlier);
 
-        let colleague = nodeyard_engine::Engine::open_at_tempo(&world.dir.path().join("other"), world.profile.tempo).unwrap();
-        colleague.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
-        colleague.sync(None, false).await.unwrap();
-        world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
-        let review = colleague.review_wishes(std::slice::from_ref(group), &world.grow()).await.unwrap();
-        colleague.apply(&review.id, &typing(None)).unwrap();
+        let _colleague = colleague_at_work(&world).await;
         world.engine.keep_running();
 
         let find = |running: bool| {
@@ -153,4 +190,43 @@ async fn new_limits_are_sent_first_so_that_they_govern_the_rollout() {
         "deployPolicy.maxExpansion,deployPolicy.maxUnavailable"
     );
     assert_eq!(ram["body"]["updateMask"], "nodeTemplate.resourcesSpec.memory");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_run_that_has_timed_out_can_still_be_cancelled() {
+    let world = World::new(yandex(), false).await;
+    world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
+    let review = world.review(&world.fixed, &world.grow()).await;
+    let brief = Consent { timeout: Some(1), ..Consent::default() };
+    let run = world.finish(world.engine.apply(&review.id, &brief).unwrap().unwrap()).await;
+    assert_ended(&run, RunState::NeedsDecision);
+    assert!(run.can_cancel);
+
+    world.engine.cancel(run.summary.id).await.unwrap();
+    assert!(world.cloud.requests_to(":cancel").await > 0);
+    assert_ne!(world.engine.run(run.summary.id).unwrap().summary.state, RunState::Stopped);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_quota_blocks_only_when_no_work_under_way_can_free_it() {
+    let world = World::new(yandex(), false).await;
+    let verdict = async || {
+        let review = world.review(&world.fixed, &[world.resize(&world.fixed, 20)]).await;
+        review.plan.subjects[0].checks.iter().find(|it| it.title == "VM quota").unwrap().verdict
+    };
+    let none =
+        json!({"account": world.profile.account, "id": "compute.instances.count", "limit": 1});
+    world.cloud.post("quotas", none).await;
+    assert_eq!(verdict().await, Verdict::Blocked);
+    world.begin_hanging().await;
+    assert_eq!(verdict().await, Verdict::Warning);
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn huge_numbers_are_refused_and_not_forecast() {
+    let world = World::new(yandex(), false).await;
+    for huge in [world.resize(&world.fixed, u32::MAX), set("rollout", "4294967295/4294967295")] {
+        let review = world.review(&world.fixed, &[huge, set("ram", "48")]).await;
+        assert!(review.refusal.is_some());
+    }
 }

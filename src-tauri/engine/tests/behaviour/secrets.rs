@@ -165,3 +165,18 @@ async fn a_secret_that_was_held_in_memory_is_asked_for_again_and_never_sent_as_a
     assert_mentions(world.engine.review(&group).await.unwrap_err(), "enter it again");
     assert_nowhere(&world, world.engine.form(&group), &["typed-secret"]);
 }
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_node_that_quotes_a_sensitive_value_does_not_leak_it() {
+    let world = World::new(yandex(), false).await;
+    plant(&world).await;
+    let hang =
+        json!({"outcome": "hang", "message": format!("Stuck near {SECRET} and typed-secret")});
+    world.cloud.to(&world.fixed, "next-operation", hang).await;
+    let mut wishes = vec![metadata("mine", Some("typed-secret"))];
+    wishes.extend(world.grow());
+    let run = world.begin(&world.fixed, &wishes).await;
+    let stalled = world.until_run(run, "it stalls", |it| it.summary.stall.is_some()).await;
+    assert_mentions(&stalled.summary.stall, "Stuck near");
+    assert_nowhere(&world, stalled, &[SECRET, "typed-secret"]);
+}
