@@ -109,6 +109,7 @@ def test_operations_lists_other_peoples_with_their_author(ctl, yard, yandex):
     assert "running" not in ctl("operations", "ingress").stdout
 
 
+@pytest.mark.sandbox("--only", "google")
 def test_the_dry_run_of_a_plan_is_not_listed_as_an_operation(ctl, yard):
     yard.join("google")
     before = ctl.json("operations", "edge-workers")
