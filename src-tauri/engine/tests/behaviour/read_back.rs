@@ -1,6 +1,9 @@
 //! Success is read back: the cloud has finished without error, and the group reads as asked.
 
-use crate::world::*;
+use crate::{
+    profiles::{bare_metal, sole_tenant, vkcloud},
+    world::*,
+};
 use nodeyard_engine::runs::{Decision, PhaseState};
 use nodeyard_model::{
     State,
@@ -148,4 +151,28 @@ async fn a_key_that_the_cloud_merges_back_is_reported_as_not_removed() {
     let run = world.apply(&world.fixed, &[set("labels", "team-")]).await;
     assert_ended(&run, RunState::Failed);
     assert_mentions(&run.summary.note, "Not made: Node labels − team=shop");
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_removal_that_rests_on_an_unconfirmed_fact_fails_if_the_fact_is_wrong() {
+    let shared = vec![set("sharing", "SPECIFIC_PROJECTS"), set("shared_with", "corp-dev,corp-qa")];
+    for (profile, before, removal) in [
+        (
+            vkcloud as fn() -> _,
+            vec![set("labels", "a=1"), set("labels", "b=2")],
+            set("labels", "b-"),
+        ),
+        (sole_tenant, shared, set("shared_with", "corp-dev")),
+        (bare_metal, vec![set("concurrent_nodes", "2")], set("concurrent_nodes", "")),
+    ] {
+        for (flipped, ending) in [(false, RunState::Done), (true, RunState::Failed)] {
+            let world = World::new(profile(), flipped).await;
+            world.apply(&world.fixed, &before).await;
+            let review = world.review(&world.fixed, std::slice::from_ref(&removal)).await;
+            match &review.refusal {
+                Some(refusal) if flipped => assert_mentions(refusal, "upgradePolicy"),
+                _ => assert_ended(&world.finish(world.start(&review)).await, ending),
+            }
+        }
+    }
 }
