@@ -2,7 +2,7 @@
 //!
 //! Only observations are kept. Time in which nobody looked stays a gap.
 
-use crate::{Node, NodeState, Time, node, operation::OperationStage, window::Span};
+use crate::{Context, Node, NodeState, Time, node, operation::OperationStage, window::Span};
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use specta::Type;
@@ -16,9 +16,6 @@ pub struct Timeline {
     pub seen_at: Option<Time>,
     /// When nobody looked.
     pub gaps: Vec<Span>,
-    /// Nodeyard has restarted since the last look, so the next one follows a gap however soon it is.
-    #[serde(skip)]
-    pub interrupted: bool,
     /// How many nodes served, for the time in which that was known.
     pub ready: Vec<Level>,
     /// In the order in which the nodes first appeared.
@@ -50,18 +47,25 @@ pub struct Level {
 }
 
 impl Timeline {
-    /// Notes a look that showed no nodes, and says whether it follows the last without a gap.
-    pub fn look(&mut self, at: Time) -> bool {
+    /// Notes a reading. A look from before `awake_since` is followed by a gap, however short.
+    pub fn see(&mut self, context: &Context, awake_since: Time) {
+        match &context.nodes {
+            Some(nodes) => self.record(nodes.at, &nodes.value, awake_since),
+            None => drop(self.look(context.read_at, awake_since)),
+        }
+    }
+
+    /// Whether this look follows the last without a gap.
+    fn look(&mut self, at: Time, awake_since: Time) -> bool {
         let before = self.seen_at.replace(at);
-        let interrupted = std::mem::take(&mut self.interrupted);
-        let unbroken = !interrupted && before.is_some_and(|last| at - last <= LONGEST_BLINK);
+        let unbroken = before.is_some_and(|last| last >= awake_since && at - last <= LONGEST_BLINK);
         self.gaps.extend(before.filter(|_| !unbroken).map(|start| Span { start, end: at }));
         unbroken
     }
 
-    pub fn record(&mut self, at: Time, nodes: &[Node]) {
+    pub fn record(&mut self, at: Time, nodes: &[Node], awake_since: Time) {
         let before = self.seen_at;
-        let unbroken = self.look(at);
+        let unbroken = self.look(at, awake_since);
         if let Some(last) = self.ready.last_mut().filter(|it| unbroken && Some(it.to) == before) {
             last.to = at;
         }

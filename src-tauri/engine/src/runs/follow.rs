@@ -108,7 +108,8 @@ impl Write<'_> {
             Err(error) if error.code != Code::NotFound => return Err(error),
             _ => {
                 if *self.act == Act::Delete {
-                    self.update_timeline(|it| it.record(chrono::Utc::now(), &[]))?;
+                    let awake_since = self.engine.clock.awake_since();
+                    self.update_timeline(|it| it.record(chrono::Utc::now(), &[], awake_since))?;
                 }
                 return Ok(None);
             }
@@ -148,10 +149,7 @@ impl Write<'_> {
     }
 
     pub(super) fn record_nodes(&self, context: &Context) -> Result<()> {
-        self.update_timeline(|timeline| match &context.nodes {
-            Some(nodes) => timeline.record(nodes.at, &nodes.value),
-            None => drop(timeline.look(context.read_at)),
-        })
+        self.update_timeline(|it| it.see(context, self.engine.clock.awake_since()))
     }
 
     async fn record_stages(&self, target: &Ref, operation: Option<&str>) -> Result<()> {
@@ -167,7 +165,6 @@ impl Write<'_> {
     fn update_timeline(&self, update: impl FnOnce(&mut Timeline)) -> Result<()> {
         let store = &self.engine.store;
         let mut timeline = store.timeline(self.run.id, &self.reference)?;
-        timeline.interrupted = timeline.seen_at < Some(self.engine.clock.awake_since());
         update(&mut timeline);
         store.save_timeline(self.run.id, &self.reference, &timeline)
     }

@@ -66,8 +66,8 @@ impl Engine {
                 .iter()
                 .position(|it| it.operation.id == operation.id)
                 .map(|at| known.remove(at));
-            let is_own = runs.iter().any(|run| started(run, &operation));
-            if before.is_none() && (is_own || self.store.is_rehearsal(&operation.id)?) {
+            let is_own = || runs.iter().any(|run| started(run, &operation));
+            if before.is_none() && (is_own() || self.store.is_rehearsal(&operation.id)?) {
                 continue;
             }
             if let Some(error) = &mut operation.error {
@@ -77,17 +77,12 @@ impl Engine {
                 };
             }
             let mut timeline = before.as_ref().map(|it| it.timeline.clone()).unwrap_or_default();
-            timeline.interrupted = timeline.seen_at < Some(self.clock.awake_since());
             let was_running = before.as_ref().is_some_and(|it| it.operation.ended_at.is_none());
             if operation.ended_at.is_none() || was_running {
-                match self.read_with_nodes(group).await?.nodes {
-                    Some(nodes) => timeline.record(nodes.at, &nodes.value),
-                    None => drop(timeline.look(Utc::now())),
-                }
+                timeline.see(&self.read_with_nodes(group).await?, self.clock.awake_since());
                 timeline.stages =
                     session.stages(group, &operation.id).await.unwrap_or(timeline.stages);
             }
-            timeline.interrupted = false;
             let witnessed =
                 Witnessed { group: group.clone(), name: name.clone(), operation, timeline };
             if before.as_ref() != Some(&witnessed) {

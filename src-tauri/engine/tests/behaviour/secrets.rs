@@ -19,6 +19,11 @@ async fn plant(world: &World) -> (&'static str, &'static str) {
     (field, key)
 }
 
+async fn rotate(world: &World) {
+    let patch = json!({"nodeTemplate": {"metadata": {"token": "rotated-secret"}}});
+    world.cloud.to(&world.fixed, "patch", patch).await;
+}
+
 /// Searches the data folder, and whatever else was shown.
 fn assert_nowhere(world: &World, shown: impl std::fmt::Debug, secrets: &[&str]) {
     let files =
@@ -64,14 +69,7 @@ async fn editing_one_sensitive_key_keeps_what_the_others_hold_by_then() {
     let world = World::new(yandex(), false).await;
     plant(&world).await;
     let review = world.review(&world.fixed, &[metadata("mine", Some("typed-secret"))]).await;
-    world
-        .cloud
-        .to(
-            &world.fixed,
-            "patch",
-            json!({"nodeTemplate": {"metadata": {"token": "rotated-secret"}}}),
-        )
-        .await;
+    rotate(&world).await;
     let run = world.finish(world.start(&review)).await;
 
     assert_ended(&run, RunState::Done);
@@ -88,14 +86,7 @@ async fn a_sensitive_value_that_someone_else_changed_is_a_conflict() {
     assert_eq!(same.plan.steps().count(), 0);
 
     let review = world.review(&world.fixed, &[metadata("token", Some("typed-secret"))]).await;
-    world
-        .cloud
-        .to(
-            &world.fixed,
-            "patch",
-            json!({"nodeTemplate": {"metadata": {"token": "rotated-secret"}}}),
-        )
-        .await;
+    rotate(&world).await;
     let run = world.finish(world.start(&review)).await;
     assert!(matches!(question(&run), Question::Conflict { .. }));
     assert_eq!(world.cloud.writes().await.len(), 0);

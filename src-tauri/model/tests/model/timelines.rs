@@ -12,7 +12,7 @@ fn a_timeline_keeps_what_was_seen_and_leaves_the_rest_a_gap() {
         (15, vec![node("new", Ready)]),
         (600, vec![node("new", Ready)]),
     ] {
-        timeline.record(Time::UNIX_EPOCH + TimeDelta::seconds(second), &nodes);
+        timeline.record(Time::UNIX_EPOCH + TimeDelta::seconds(second), &nodes, Time::MIN_UTC);
     }
     let stretches = |track: usize| {
         let stretches = timeline.tracks[track].stretches.iter();
