@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { useAttempt } from "../backend/useAttempt";
-import { Button, FormDialog, Labelled, TextInput } from "../parts";
-import layout from "../parts/Form.module.css";
+import { FormDialog, Labelled, PathInput } from "../parts";
 
 type Props = {
   title: string;
@@ -32,12 +31,12 @@ export function FileDialog({ choose, onSubmit, staysOpen, children, ...dialog }:
     >
       <Labelled label="File path">
         {(control) => (
-          <div className={layout.inline}>
-            <TextInput {...control} mono value={path} onChange={setPath} />
-            <Button onClick={() => attempt(async () => setPath((await choose()) ?? path))}>
-              Choose…
-            </Button>
-          </div>
+          <PathInput
+            {...control}
+            value={path}
+            onChange={setPath}
+            onChoose={() => attempt(async () => setPath((await choose()) ?? path))}
+          />
         )}
       </Labelled>
       {children}

@@ -45,6 +45,7 @@ export function DraftWeek({ resource, window, edit }: Props) {
       <WeekGrid frame={week.frame} entries={entries} gestures={gestures} />
       <p className={layout.help}>
         {times ? `Your time: ${times} (${week.frame.zone})` : "Drag on the grid to set a window."}
+        {entries.some(({ troubled }) => troubled) && ". It is amber as Calendar lists a problem."}
       </p>
     </>
   );

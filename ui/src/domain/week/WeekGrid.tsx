@@ -15,17 +15,22 @@ type Props = {
   /** Without it the grid is the small one of a form, with no dates. */
   heat?: Heat;
   pointed?: string[];
+  /** So many windows that their names need more room than a small screen has. */
+  busy?: boolean;
 };
 
 /** Seven days as columns, on a zone's clock with UTC alongside. */
-export function WeekGrid({ frame, entries, gestures, heat, pointed }: Props) {
+export function WeekGrid({ frame, entries, gestures, heat, pointed, busy }: Props) {
   const { axis, now } = frame;
   const hours = [...axis.keys()].filter((hour) => hour > 0 && hour % (heat ? 2 : 4) === 0);
   const underNow = (hour: number) => heat && now && Math.abs(now.minute - hour * 60) < 60;
   const inUtc = frame.zone === "UTC";
   const top = (minute: number) => ({ top: `clamp(8px, ${(minute / DAY) * 100}%, 100% - 8px)` });
   return (
-    <section className={cx(styles.week, !heat && styles.small)} aria-label="Week">
+    <section
+      className={cx(styles.week, !heat && styles.small, busy && styles.busy)}
+      aria-label="Week"
+    >
       <DayHeads {...{ frame, entries, gestures, heat }}>
         <p className={styles.clocks}>
           <strong>{frame.abbreviation}</strong>

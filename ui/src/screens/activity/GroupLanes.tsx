@@ -118,9 +118,15 @@ function Stage({
           return (
             <tr key={lane.subject} className={cx(stuck && styles.stuck)}>
               <th scope="row">
-                <button type="button" title={subject?.account} onClick={() => onOpen(lane)}>
-                  {subject && <AccountDot account={subject.account} />} {subject?.name}{" "}
-                  <span>{subject?.cluster}</span>
+                <button
+                  type="button"
+                  title={[subject?.account, subject?.cluster, subject?.name]
+                    .filter(Boolean)
+                    .join(" · ")}
+                  onClick={() => onOpen(lane)}
+                >
+                  {subject && <AccountDot account={subject.account} />} <span>{subject?.name}</span>{" "}
+                  <small>{subject?.cluster}</small>
                 </button>
               </th>
               <Standing steps={lane.steps} stalled={lane.stall !== null} told={told} />

@@ -2,6 +2,7 @@ import { ArrowUp } from "lucide-react";
 import { type PointerEvent, useState } from "react";
 import { type Entry, styleOf } from "../../domain/activity";
 import { lookOf } from "../../domain/RunStatus";
+import { cx } from "../../lib/cx";
 import { Time } from "../../lib/Moment";
 import { formatCount } from "../../lib/numbers";
 import { useKeys } from "../../lib/useKeys";
@@ -78,7 +79,7 @@ function Row({ entry, open, height }: { entry: Entry; open: boolean; height?: nu
     <button
       type="button"
       ref={open ? follow : undefined}
-      className={styles.run}
+      className={cx(styles.run, held && styles.held)}
       style={{ height }}
       aria-current={open}
       onClick={() => showActivity(opens)}

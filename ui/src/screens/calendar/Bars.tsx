@@ -6,6 +6,8 @@ import {
   ChevronRight,
   Download,
   Ellipsis,
+  PanelRightClose,
+  PanelRightOpen,
   Plus,
   ShieldCheck,
   Snowflake,
@@ -82,7 +84,7 @@ export function Header({ frame }: { frame?: WeekFrame }) {
 }
 
 export function Toolbar({ week, layout }: { week?: CalendarWeek; layout: Layout }) {
-  const { query, resources } = useCalendar();
+  const { query, resources, widened } = useCalendar();
   const show = (date?: string | null) => () => date !== undefined && useCalendar.setState({ date });
   const [earlier, later, today] = [show(week?.frame.previous), show(week?.frame.next), show(null)];
   useKeys({ BracketLeft: earlier, BracketRight: later, KeyT: today });
@@ -111,15 +113,22 @@ export function Toolbar({ week, layout }: { week?: CalendarWeek; layout: Layout 
           onLeave={(toFirst) => toFirst && focusWindow(1)}
         />
       </div>
-      <Segmented
-        label="Layout"
-        value={layout}
-        options={[
-          { value: "blocks", label: "Blocks", disabledBecause: crowded },
-          { value: "lanes", label: "Lanes" },
-        ]}
-        onChange={(layout) => useCalendar.setState({ layout })}
-      />
+      <div className={styles.layout}>
+        <Segmented
+          label="Layout"
+          value={layout}
+          options={[
+            { value: "blocks", label: "Blocks", disabledBecause: crowded },
+            { value: "lanes", label: "Lanes" },
+          ]}
+          onChange={(layout) => useCalendar.setState({ layout })}
+        />
+        <IconButton
+          icon={widened ? PanelRightOpen : PanelRightClose}
+          label={widened ? "Show the lists" : "Hide the lists"}
+          onClick={() => useCalendar.setState({ widened: !widened })}
+        />
+      </div>
     </div>
   );
 }

@@ -14,7 +14,7 @@ import { focusWindow } from "./focus";
 import { Lanes } from "./Lanes";
 import { Side } from "./Side";
 import { type Layout, openDialog, useCalendar } from "./state";
-import { useLayout } from "./useLayout";
+import { isBusy, useLayout } from "./useLayout";
 
 /** With a query or a selection it shows those groups; with neither, what it showed last. */
 export function CalendarScreen(wanted: { query?: string; resources?: Ref[] }) {
@@ -23,7 +23,7 @@ export function CalendarScreen(wanted: { query?: string; resources?: Ref[] }) {
     useCalendar.setState({ query: wanted.query ?? "", resources: wanted.resources ?? [] });
   }, [wanted.query, wanted.resources]);
 
-  const { query, resources, date, dialog } = useCalendar();
+  const { query, resources, date, dialog, widened } = useCalendar();
   const {
     answer: week,
     asked,
@@ -57,7 +57,7 @@ export function CalendarScreen(wanted: { query?: string; resources?: Ref[] }) {
         <Unread what="The calendar" query={{ data: week, error, refetch }} />
         {week && <Body {...{ view, week, gestures }} layout={layout} />}
       </div>
-      {week && <StillSide {...{ view, week, gestures }} />}
+      {week && !widened && <StillSide {...{ view, week, gestures }} />}
       {week && <Dialogs view={view} frame={week.frame} />}
     </div>
   );
@@ -88,6 +88,7 @@ function Body({ layout, ...shown }: Shown & { layout: Layout }) {
           frame={week.frame}
           heat={week.heat}
           entries={week.entries}
+          busy={isBusy(week)}
         />
       )}
       <Unsynced />

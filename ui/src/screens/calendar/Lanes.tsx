@@ -8,6 +8,7 @@ import { Surface } from "../../domain/week/Surface";
 import { DayHeads } from "../../domain/week/WeekGrid";
 import { formatCount } from "../../lib/numbers";
 import { useLatest } from "../../lib/useLatest";
+import { Elided } from "../../parts";
 import type { Shown } from "./CalendarScreen";
 import styles from "./Lanes.module.css";
 import { useCalendar } from "./state";
@@ -72,10 +73,10 @@ export function Lanes({ view, week, gestures }: Shown) {
                   title={`${lane.account} · ${lane.caption}\nShow only ${lane.title}`}
                   onClick={() => showAlone(lane)}
                 >
-                  <AccountDot account={lane.account} />
                   <strong>
-                    <bdi>{lane.title}</bdi>
+                    <Elided text={lane.title} />
                   </strong>
+                  <AccountDot account={lane.account} />
                   <small>
                     {lane.more > 0 && <b>{formatCount(lane.more)} not drawn · </b>}
                     {lane.caption}

@@ -35,6 +35,8 @@ type Visit = {
   /** Null until the user chooses. */
   layout: Layout | null;
   tab: SideTab;
+  /** The week has the room of the lists beside it. */
+  widened: boolean;
   dialog: CalendarDialog | null;
   /** The entries of the problem under the pointer. */
   pointed: string[];
@@ -46,6 +48,7 @@ export const useCalendar = create<Visit>(() => ({
   date: null,
   layout: null,
   tab: "problems",
+  widened: false,
   dialog: null,
   pointed: [],
 }));

@@ -11,11 +11,15 @@ function followWidth(onChange: () => void) {
   return () => WIDE.removeEventListener("change", onChange);
 }
 
+const windowsOf = (week?: CalendarWeek) =>
+  week?.entries.filter(({ kind }) => kind === "window").length ?? 0;
+
+export const isBusy = (week: CalendarWeek) => windowsOf(week) > LEGIBLE.narrow;
+
 /** The user's choice. Until they make one, blocks where there is room for them. */
 export function useLayout(week?: CalendarWeek): Layout {
   const chosen = useCalendar((visit) => visit.layout);
   const width = useSyncExternalStore(followWidth, () => (WIDE.matches ? "wide" : "narrow"));
   if (week?.crowded) return "lanes";
-  const windows = week?.entries.filter(({ kind }) => kind === "window").length ?? 0;
-  return chosen ?? (windows > LEGIBLE[width] ? "lanes" : "blocks");
+  return chosen ?? (windowsOf(week) > LEGIBLE[width] ? "lanes" : "blocks");
 }

@@ -1,6 +1,7 @@
 import type { CapacityReport } from "../../bindings";
 import { countOf, formatCount } from "../../lib/numbers";
 import { Button } from "../../parts";
+import { pricesOf } from "../form/capacity";
 import { Unsynced } from "../lists/States";
 import styles from "./Capacity.module.css";
 import { Chart } from "./Chart";
@@ -18,8 +19,8 @@ export function Report({ report, by, measure, onMore }: Props) {
   const chosen = columns.find((column) => JSON.stringify(column.measure) === measure) ?? NODES;
   const notes = [
     countOf(report.total.groups, "group"),
-    "+ marks a total that leaves out unknowns",
-    report.pricesDated && `list prices of ${report.pricesDated}`,
+    "totals with a + leave out what is unknown",
+    report.pricesDated && pricesOf({ dated: report.pricesDated }),
   ];
   return (
     <>

@@ -7,7 +7,7 @@ import { ProviderMark } from "../../domain/AccountMarks";
 import { NOUNS } from "../../domain/rows";
 import { Age } from "../../lib/Moment";
 import { closePrompt, go, type Start, useNavigation } from "../../navigation";
-import { Labelled, Select, type SelectOption } from "../../parts";
+import { Elided, Labelled, Select, type SelectOption } from "../../parts";
 import layout from "../../parts/Form.module.css";
 import styles from "./Create.module.css";
 import { PlaceDialog } from "./PlaceDialog";
@@ -102,9 +102,10 @@ function UnfinishedDrafts() {
           <li key={ref}>
             <button type="button" onClick={() => openForm(ref)}>
               <ProviderMark provider={provider} />
-              <span>{name}</span>
+              <Elided text={name} />
+              <small className={styles.where}>{cluster ?? account}</small>
               <small>
-                {cluster ?? account} · <Age since={savedAt} /> ago
+                <Age since={savedAt} /> ago
               </small>
               <ChevronRight />
             </button>

@@ -84,11 +84,10 @@ function ImpactSoFar({ impact }: { impact: Impact }) {
   const { disturbed, fewestUp, forecast } = impact;
   const waves =
     forecast && isRolled(impact) && (forecast.worst ? "maybe at once" : `in ${wavesOf(forecast)}`);
-  const count = [disturbed === null ? "unknown" : countOf(disturbed, "node"), waves]
-    .filter(Boolean)
-    .join(", ");
+  const count = disturbed === null ? "unknown" : countOf(disturbed, "node");
   const lines = [
     { label: "Disturbed", text: disturbed === 0 ? "none" : count },
+    ...(waves && disturbed !== 0 ? [{ label: "Rolled out", text: waves }] : []),
     ...(fewestUp === null ? [] : [{ label: "Stay up", text: atLeast(fewestUp) }]),
     ...capacityLines(impact).filter(({ changes }) => changes),
   ];

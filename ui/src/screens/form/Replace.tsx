@@ -47,7 +47,7 @@ export function Replacing({ form: { replaces } }: { form: FormView }) {
       title={`This group will replace ${replaces.name}`}
       action={
         <Button size="small" onClick={() => showGroup(replaces.ref)}>
-          Open {replaces.name}
+          Open the old group
         </Button>
       }
     >

@@ -18,7 +18,7 @@ const MEASURES: { of: keyof Capacity; label: string; unit?: string }[] = [
 ];
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
 
-export function countOrUnknown(count: number | null) {
+function countOrUnknown(count: number | null) {
   return count === null ? "unknown" : formatCount(count);
 }
 
@@ -71,6 +71,6 @@ export function costChange(cost: Cost) {
   return formatMoney(Math.round(cost.after) - Math.round(cost.before), cost, true);
 }
 
-export function pricesOf({ dated }: Cost) {
+export function pricesOf({ dated }: Pick<Cost, "dated">) {
   return `list prices of ${DAY.format(new Date(dated))}`;
 }

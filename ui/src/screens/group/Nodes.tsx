@@ -1,7 +1,8 @@
 import { CircleDashed, EyeOff, Server } from "lucide-react";
 import type { GroupView, Node, Row, SeenNode } from "../../bindings";
 import { syncNow } from "../../domain/AccountSync";
-import { ClusterLine, useClusterView } from "../../domain/ClusterLine";
+import { ClusterLine } from "../../domain/cluster/ClusterLine";
+import { useClusterView } from "../../domain/cluster/queries";
 import { NODE_STATES } from "../../domain/nodeStates";
 import { wantedNodes } from "../../domain/rows";
 import { Age } from "../../lib/Moment";

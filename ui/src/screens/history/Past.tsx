@@ -123,11 +123,11 @@ function scaleText(scale: Scale | null) {
 
 const COLUMNS = [
   ["Name", "20%"],
-  ["Cluster", "19%"],
-  ["Status", "13%"],
+  ["Cluster", "17%"],
+  ["Status", "12%"],
   ["Nodes", "7%"],
   ["Scale", "8%"],
-  ["Version", "8%"],
+  ["Version", "11%"],
   ["Since then", "25%"],
 ];
 

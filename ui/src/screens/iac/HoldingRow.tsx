@@ -26,8 +26,13 @@ export function HoldingRow({ holding, withLink }: { holding: StateHolding; withL
         {ref && account && (
           <span className={styles.group}>
             <AccountDot account={account} />
-            <Button variant="link" size="small" tooltip={account} onClick={() => open(ref)}>
-              {name}
+            <Button
+              variant="link"
+              size="small"
+              tooltip={`${account} · ${name}`}
+              onClick={() => open(ref)}
+            >
+              <span>{name}</span>
             </Button>
           </span>
         )}

@@ -2,7 +2,7 @@ import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
 import { useAttempt } from "../../backend/useAttempt";
 import { commands, type LinkView, type StateProgram } from "../../bindings";
-import { Button, FormDialog, Labelled, Segmented, TextInput } from "../../parts";
+import { FormDialog, Labelled, PathInput, Segmented } from "../../parts";
 import layout from "../../parts/Form.module.css";
 import styles from "./Code.module.css";
 
@@ -57,14 +57,13 @@ export function LinkDialog({ onLinked, onClose }: Props) {
       />
       <Labelled label="Path" help={HELP[source]}>
         {(control) => (
-          <div className={layout.inline}>
-            <TextInput {...control} autoFocus mono value={path} onChange={setPath} />
-            <Button
-              onClick={() => attempt(async () => setPath((await open({ directory })) ?? path))}
-            >
-              Choose…
-            </Button>
-          </div>
+          <PathInput
+            {...control}
+            autoFocus
+            value={path}
+            onChange={setPath}
+            onChoose={() => attempt(async () => setPath((await open({ directory })) ?? path))}
+          />
         )}
       </Labelled>
       {directory && (

@@ -1,7 +1,7 @@
 import { Plug } from "lucide-react";
 import { useState } from "react";
 import type { Ref, Subject } from "../../bindings";
-import { AccessDialog } from "../../domain/AccessDialog";
+import { AccessDialog } from "../../domain/cluster/AccessDialog";
 import { Button } from "../../parts";
 import styles from "./Checks.module.css";
 

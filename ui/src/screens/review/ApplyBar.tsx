@@ -126,13 +126,14 @@ export function ApplyBar({ review, blocker, destructive, back, onApply }: Props)
           />
         </span>
         <Button
+          className={styles.order}
           size="large"
           variant={confirmation || destructive || frozen ? "destructive" : "primary"}
           disabledBecause={why}
           // The form's Review button is in this same corner, and may have been clicked twice.
           onClick={(event) => event.detail <= 1 && apply()}
         >
-          {inWindow ? `Hold: ${order}` : order}
+          <span>{inWindow ? `Hold: ${order}` : order}</span>
         </Button>
       </div>
     </footer>

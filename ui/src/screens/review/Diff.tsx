@@ -36,7 +36,7 @@ export function Diff({ changes, effects, aside, sides }: Props) {
             <th>Field</th>
             <th>{sides?.[0] ?? "Now"}</th>
             <th>{sides?.[1] ?? "After"}</th>
-            <th>{effects && "Effect"}</th>
+            {effects && <th>Effect</th>}
           </tr>
         </thead>
         <tbody>
@@ -61,7 +61,7 @@ export function Diff({ changes, effects, aside, sides }: Props) {
                     {after !== null &&
                       (key === null ? <strong>{after}</strong> : chips("after", "added"))}
                   </td>
-                  <td>{effects && effect && <EffectBadge effect={effect} />}</td>
+                  {effects && <td>{effect && <EffectBadge effect={effect} />}</td>}
                 </tr>
               );
             })}

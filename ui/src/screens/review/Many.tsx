@@ -41,6 +41,7 @@ export function Many({ reviewing, review: { plan, canDrain }, choices, hidden, o
     () => linesOf(plan, check ? (it) => check.subjects.has(it) : VIEWS[view].has),
     [plan, view, check],
   );
+  const stages = plan.stages.filter((it) => it.lanes.length > 0).length;
   const options = (Object.keys(VIEWS) as View[]).map((value) => {
     const count = plan.subjects.filter(VIEWS[value].has).length;
     const label = `${VIEWS[value].label} ${formatCount(count)}`;
@@ -65,7 +66,7 @@ export function Many({ reviewing, review: { plan, canDrain }, choices, hidden, o
           <div className={review.part}>
             {going.length > 0 && <StagingChoices {...choices} canDrain={canDrain} />}
             <header className={styles.filter}>
-              <h2>{countOf(plan.stages.filter((it) => it.lanes.length > 0).length, "stage")}</h2>
+              <h2>{stages > 0 ? countOf(stages, "stage") : "Why not"}</h2>
               {check ? (
                 <Chip mono={false} onRemove={() => setFailing(null)}>
                   {check.title}

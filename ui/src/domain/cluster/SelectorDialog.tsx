@@ -1,17 +1,10 @@
 import { type ReactNode, useState } from "react";
-import { queryClient } from "../backend/client";
-import { useAttempt } from "../backend/useAttempt";
-import { type ClusterView, commands, type Ref } from "../bindings";
-import { countOf } from "../lib/numbers";
-import { Button, FormDialog, Labelled, TextInput } from "../parts";
+import { useAttempt } from "../../backend/useAttempt";
+import { type ClusterView, commands, type Ref } from "../../bindings";
+import { countOf } from "../../lib/numbers";
+import { Button, FormDialog, Labelled, TextInput } from "../../parts";
 import styles from "./Access.module.css";
-
-/** The first part of the key of whatever was read from a cluster. */
-export const CLUSTER_VIEW = "clusterView";
-
-export function refreshClusters() {
-  queryClient.invalidateQueries({ queryKey: [CLUSTER_VIEW] });
-}
+import { refreshClusters } from "./queries";
 
 type Props = { group: Ref; view: ClusterView; aside?: ReactNode; onClose: () => void };
 

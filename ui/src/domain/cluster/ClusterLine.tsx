@@ -1,23 +1,11 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { toastFailure } from "../backend/client";
-import { type ClusterView, commands, type Row } from "../bindings";
-import { Banner, Button } from "../parts";
+import { toastFailure } from "../../backend/client";
+import { type ClusterView, commands, type Row } from "../../bindings";
+import { Banner, Button } from "../../parts";
 import styles from "./Access.module.css";
 import { AccessDialog } from "./AccessDialog";
-import { CLUSTER_VIEW, refreshClusters, SelectorDialog } from "./SelectorDialog";
-
-const EVERY_MS = 4000;
-
-/** A cluster announces nothing, so it is asked again and again while its nodes are on show. */
-export function useClusterView({ ref, clusterRef }: Row) {
-  return useQuery({
-    queryKey: [CLUSTER_VIEW, ref],
-    queryFn: clusterRef ? () => commands.clusterView(ref) : skipToken,
-    refetchInterval: EVERY_MS,
-    gcTime: 0,
-  }).data;
-}
+import { refreshClusters } from "./queries";
+import { SelectorDialog } from "./SelectorDialog";
 
 /** Says how the group's nodes are seen in their cluster, or what it would take to see them. */
 export function ClusterLine({ row, view }: { row: Row; view: ClusterView }) {

@@ -1,41 +1,37 @@
-import { skipToken, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { open } from "@tauri-apps/plugin-dialog";
 import { useState } from "react";
-import { queryClient } from "../backend/client";
-import { useAttempt } from "../backend/useAttempt";
-import { type AccessWay, commands, type Demands, type Ref } from "../bindings";
-import { countOf } from "../lib/numbers";
+import { queryClient } from "../../backend/client";
+import { useAttempt } from "../../backend/useAttempt";
+import { type AccessWay, commands, type Demands, type Ref } from "../../bindings";
+import { countOf } from "../../lib/numbers";
 import {
   Banner,
   Button,
   Checkbox,
   FormDialog,
   Labelled,
+  PathInput,
   Segmented,
   Select,
-  TextInput,
   toast,
-} from "../parts";
-import layout from "../parts/Form.module.css";
+} from "../../parts";
+import layout from "../../parts/Form.module.css";
 import styles from "./Access.module.css";
-import { CLUSTER_VIEW, refreshClusters, SelectorDialog } from "./SelectorDialog";
+import { clusterViewOf, refreshClusters } from "./queries";
+import { SelectorDialog } from "./SelectorDialog";
 
 type Props = { cluster: Ref; group?: Ref; onClose: () => void };
 
 /** Sets up a cluster's access. With a group whose nodes cannot be matched, a selector follows. */
 export function AccessDialog({ cluster, group, onClose }: Props) {
   const [changing, setChanging] = useState(false);
-  const fresh = { gcTime: 0 };
   const access = useQuery({
     queryKey: ["access", cluster],
     queryFn: () => commands.clusterAccess(cluster),
-    ...fresh,
+    gcTime: 0,
   });
-  const view = useQuery({
-    queryKey: [CLUSTER_VIEW, group],
-    queryFn: group ? () => commands.clusterView(group) : skipToken,
-    ...fresh,
-  });
+  const view = useQuery(clusterViewOf(group));
 
   async function onSaved() {
     refreshClusters();
@@ -161,16 +157,13 @@ function ContextFields({
         help="Leave it empty for the one that kubectl uses. It is read on use, never copied."
       >
         {(control) => (
-          <div className={layout.inline}>
-            <TextInput
-              {...control}
-              mono
-              placeholder="~/.kube/config"
-              value={way.file ?? ""}
-              onChange={setFile}
-            />
-            <Button onClick={async () => setFile((await open()) ?? way.file)}>Choose…</Button>
-          </div>
+          <PathInput
+            {...control}
+            placeholder="~/.kube/config"
+            value={way.file ?? ""}
+            onChange={setFile}
+            onChoose={async () => setFile((await open()) ?? way.file)}
+          />
         )}
       </Labelled>
       <Labelled label="Context" help={contexts.error?.message ?? none}>

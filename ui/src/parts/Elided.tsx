@@ -1,0 +1,14 @@
+import styles from "./Elided.module.css";
+
+const TAIL = 6;
+
+/** A name that loses its middle where it does not fit, as names tend to differ at their ends. */
+export function Elided({ text }: { text: string }) {
+  const letters = [...text];
+  return (
+    <span className={styles.elided}>
+      <span>{letters.slice(0, -TAIL).join("")}</span>
+      {letters.slice(-TAIL).join("")}
+    </span>
+  );
+}
