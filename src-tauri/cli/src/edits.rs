@@ -2,7 +2,8 @@
 
 use clap::builder::NonEmptyStringValueParser;
 use nodeyard_engine::{Error, Result, files, review::Wish};
-use nodeyard_model::{Field, field::id};
+use nodeyard_model::{Field, Kind, field::id};
+use std::collections::BTreeSet;
 
 #[derive(clap::Args)]
 pub struct Edits {
@@ -32,11 +33,19 @@ pub struct Edits {
 }
 
 impl Edits {
-    /// `fields` are those of everything that is edited.
-    pub fn wishes(self, fields: &[&Field]) -> Result<Vec<Wish>> {
+    /// For resources of one kind, which may be of several providers.
+    pub fn wishes<'a>(
+        self,
+        kind: Kind,
+        providers: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<Wish>> {
+        let mut fields = vec![];
+        for provider in BTreeSet::from_iter(providers) {
+            fields.extend(nodeyard_engine::fields(provider, kind)?);
+        }
         let Edits { name, size, min, max, label, taint, set } = self;
         let mut wishes: Vec<_> =
-            set.iter().map(|it| assignment(it, fields)).collect::<Result<_>>()?;
+            set.iter().map(|it| assignment(it, &fields)).collect::<Result<_>>()?;
         wishes.extend(size.map(Wish::Size));
         wishes.extend(min.or(max).map(|_| Wish::Bounds { min, max }));
         let name = Vec::from_iter(name);

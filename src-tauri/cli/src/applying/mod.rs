@@ -68,6 +68,12 @@ struct Applied<'a> {
     created: Option<&'a Ref>,
 }
 
+/// Shows a spinner while the review is made.
+pub async fn planning(review: impl Future<Output = Result<Review>>) -> Result<Review> {
+    let _spinner = output::spinner("Planning");
+    review.await
+}
+
 impl Applying {
     pub fn dry_run() -> Self {
         Applying { dry_run: true, ..Applying::default() }
@@ -127,9 +133,7 @@ impl Applying {
         errand: Errand,
         manner: Option<Manner>,
     ) -> Result<()> {
-        let spinner = output::spinner("Planning");
-        let review = engine.review_errand(errand, manner).await?;
-        spinner.finish_and_clear();
+        let review = planning(engine.review_errand(errand, manner)).await?;
         self.carry_out(engine, out, review).await
     }
 

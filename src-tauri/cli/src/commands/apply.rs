@@ -4,13 +4,9 @@ use crate::{
     output::{self, Output},
     plans,
 };
-use nodeyard_engine::{
-    Engine, Error, Result,
-    errands::Errand,
-    review::{Review, Wish},
-};
+use nodeyard_engine::{Engine, Error, Result, errands::Errand, review::Review};
 use nodeyard_model::{Kind, Ref, plan::Manner, words};
-use std::{collections::BTreeSet, sync::Arc};
+use std::sync::Arc;
 
 const PLAN_EXAMPLES: &str = "\
 Examples:
@@ -111,14 +107,6 @@ pub fn matching(engine: &Engine, query: &str) -> Result<Vec<Ref>> {
     }
 }
 
-pub fn wishes(kind: Kind, resources: &[Ref], edits: Edits) -> Result<Vec<Wish>> {
-    let mut fields = vec![];
-    for provider in resources.iter().map(Ref::provider).collect::<BTreeSet<_>>() {
-        fields.extend(nodeyard_engine::fields(provider, kind)?);
-    }
-    edits.wishes(&fields)
-}
-
 pub async fn review(
     engine: &Arc<Engine>,
     kind: Kind,
@@ -126,7 +114,7 @@ pub async fn review(
     edits: Edits,
     manner: Manner,
 ) -> Result<Review> {
-    let wishes = wishes(kind, &resources, edits)?;
+    let wishes = edits.wishes(kind, resources.iter().map(Ref::provider))?;
     let count = words::count(resources.len(), kind.as_str());
     let _spinner = output::spinner(&format!("Reading {count}"));
     engine.review_errand(Errand::Edit { resources, wishes }, Some(manner)).await

@@ -1,8 +1,8 @@
 use super::places;
 use crate::{
-    applying::Applying,
+    applying::{Applying, planning},
     edits::Edits,
-    output::{self, Output},
+    output::Output,
 };
 use nodeyard_engine::{Engine, Result, creating::Seed};
 use nodeyard_model::Kind;
@@ -63,11 +63,8 @@ impl Creation {
             (None, Seed::Like { resource }) => engine.place_of(resource)?,
             (text, _) => places::find(engine, kind, text.as_deref(), &applying)?,
         };
-        let fields = nodeyard_engine::fields(place.scope.provider(), kind)?;
-        let wishes = edits.wishes(&Vec::from_iter(fields))?;
-        let spinner = output::spinner("Planning");
-        let review = engine.review_creation(kind, &place, &seed, &wishes).await?;
-        spinner.finish_and_clear();
+        let wishes = edits.wishes(kind, [place.scope.provider()])?;
+        let review = planning(engine.review_creation(kind, &place, &seed, &wishes)).await?;
         applying.carry_out(engine, out, review).await
     }
 }

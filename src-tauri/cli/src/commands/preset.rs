@@ -138,7 +138,7 @@ fn lines(preset: &PresetView) -> Vec<String> {
 /// Makes all the edits or none. The engine saves each as it is made, so a refusal undoes them.
 async fn change(engine: &Engine, preset: &Ref, edits: Edits) -> Result<()> {
     let fields = nodeyard_engine::fields(preset.provider(), Kind::Group)?;
-    let wishes = edits.wishes(&Vec::from_iter(fields))?;
+    let wishes = edits.wishes(Kind::Group, [preset.provider()])?;
     let before = engine.form(preset)?;
     let Err(error) = enter(engine, preset, wishes).await else { return Ok(()) };
     let after = engine.form(preset)?;

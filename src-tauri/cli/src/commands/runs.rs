@@ -1,5 +1,5 @@
 use crate::{
-    applying::Applying,
+    applying::{Applying, planning},
     follow::{self, Approver, Report, Until},
     output::{self, Output, in_words, moment},
     plans,
@@ -138,9 +138,7 @@ impl Runs {
                 Ok(())
             }
             Action::Revert { id, applying } => {
-                let spinner = output::spinner("Planning");
-                let review = engine.review_revert(id).await?;
-                spinner.finish_and_clear();
+                let review = planning(engine.review_revert(id)).await?;
                 applying.carry_out(engine, out, review).await
             }
             Action::Stop { id, watching } => {

@@ -135,8 +135,10 @@ impl Left {
         let rest = match run.summary.advance.filter(|_| is_bulk) {
             _ if !run.can_carry_on => String::new(),
             Some(advance) => format!(
-                " Of {} groups: {} done, {untouched} untouched. `nodeyardctl runs continue {id}` reviews what is left, and its --skip leaves a group out.",
-                advance.total, advance.done
+                " Of {} groups: {} done, {} untouched. `nodeyardctl runs continue {id}` reviews what is left, and its --skip leaves a group out.",
+                words::figure(advance.total),
+                words::figure(advance.done),
+                words::figure(untouched)
             ),
             None if run.can_go_back => {
                 format!(" `nodeyardctl runs continue {id}` reviews what is left.")

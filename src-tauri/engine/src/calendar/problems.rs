@@ -267,9 +267,13 @@ fn share(lane: &Lane, keepers: &[&Keeper]) -> String {
         (true, _) => format!("at least {}, with some not counted yet", words::count(part, "node")),
         _ if unknown.is_empty() => {
             let percent = (part * 100 + whole / 2) / whole.max(1);
-            format!("{part} of the cluster's {} ({percent}%)", words::count(whole, "node"))
+            let (part, whole) = (words::figure(part), words::count(whole, "node"));
+            format!("{part} of the cluster's {whole} ({percent}%)")
         }
-        _ => format!("{part} of the {whole} nodes that are counted in the cluster so far"),
+        _ => {
+            let [part, whole] = [part, whole].map(words::figure);
+            format!("{part} of the {whole} nodes that are counted in the cluster so far")
+        }
     }
 }
 

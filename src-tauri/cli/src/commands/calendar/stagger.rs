@@ -4,7 +4,10 @@ use nodeyard_engine::{
     calendar::{StaggerLimits, Staggered},
     errands::Errand,
 };
-use nodeyard_model::calendar::{Hours, place::USUAL_LENGTH};
+use nodeyard_model::{
+    calendar::{Hours, place::USUAL_LENGTH},
+    words,
+};
 use std::sync::Arc;
 
 const EXAMPLES: &str = "\
@@ -68,10 +71,11 @@ fn lines(proposal: &Staggered) -> Vec<String> {
     if !moves.is_empty() {
         let cells = moves.iter().map(|it| [it.name.clone(), it.before.clone(), it.after.clone()]);
         lines.extend(table::titled(["NAME", "BEFORE", "AFTER"], cells));
-        lines.push(format!("Open at once: {at_once_before} before, {at_once_after} after."));
+        let [before_open, after_open] = [at_once_before, at_once_after].map(words::figure);
+        lines.push(format!("Open at once: {before_open} before, {after_open} after."));
+        let [before, after, known] = [before.peak, after.peak, after.nodes].map(words::figure);
         lines.push(format!(
-            "Nodes in a window at once: {} before, {} after, of {} known.",
-            before.peak, after.peak, after.nodes
+            "Nodes in a window at once: {before} before, {after} after, of {known} known."
         ));
     }
     lines.extend(proposal.relax.iter().map(|it| format!("This would fit: {}", it.text)));

@@ -1,4 +1,4 @@
-use crate::{applying::Applying, commands::apply, edits::Edits, output::Output};
+use crate::{applying::Applying, edits::Edits, output::Output};
 use nodeyard_engine::{Engine, Result, errands::Errand};
 use nodeyard_model::{Kind, plan::Manner};
 use std::sync::Arc;
@@ -30,7 +30,7 @@ impl Replace {
     pub async fn run(self, engine: &Arc<Engine>, out: &Output) -> Result<()> {
         let Replace { group, edits, soak, approval, applying } = self;
         let group = applying.find(engine, Kind::Group, &group)?;
-        let wishes = apply::wishes(Kind::Group, std::slice::from_ref(&group), edits)?;
+        let wishes = edits.wishes(Kind::Group, [group.provider()])?;
         let manner =
             Manner { soak, approval: approval || applying.is_watched(), ..Manner::default() };
         applying.run(engine, out, Errand::Replace { group, wishes }, Some(manner)).await

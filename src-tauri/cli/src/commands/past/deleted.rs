@@ -1,9 +1,9 @@
 use super::time;
 use crate::{
-    applying::Applying,
+    applying::{Applying, planning},
     commands::{history::maker, places},
     edits::Edits,
-    output::{self, Output, moment},
+    output::{Output, moment},
     table::{self, or_dash},
 };
 use nodeyard_engine::{Engine, Result, history::Side};
@@ -64,15 +64,13 @@ impl Recreate {
         let place = place.map(|it| places::find(engine, Kind::Group, Some(&it), &applying));
         let draft = engine.create_again(&source, place.transpose()?)?;
         let review = async {
-            let fields = nodeyard_engine::fields(draft.provider(), Kind::Group)?;
-            let wishes = edits.wishes(&Vec::from_iter(fields))?;
-            let _spinner = output::spinner("Planning");
+            let wishes = edits.wishes(Kind::Group, [draft.provider()])?;
             // Offline, the review itself says why it is blocked.
             engine.refresh_form(&draft).await.ok();
             engine.draft_wishes(&draft, &wishes).await?;
             engine.review(&draft).await
         };
-        let review = review.await;
+        let review = planning(review).await;
         engine.discard_draft(&draft)?;
         applying.carry_out(engine, out, review?).await
     }

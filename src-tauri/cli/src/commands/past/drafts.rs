@@ -1,7 +1,7 @@
 use crate::{
-    applying::Applying,
+    applying::{Applying, planning},
     edits::Edits,
-    output::{self, Output, age, in_words},
+    output::{Output, age, in_words},
     table,
 };
 use nodeyard_engine::{Engine, Error, Result, drafts::SavedDraft};
@@ -51,17 +51,14 @@ impl Drafts {
             None => show(out, &engine.saved_drafts()?),
             Some(Verb::Save { group, edits }) => {
                 let group = engine.find(Kind::Group, &group)?.reference;
-                let fields = nodeyard_engine::fields(group.provider(), Kind::Group)?;
-                let wishes = edits.required()?.wishes(&Vec::from_iter(fields))?;
+                let wishes = edits.required()?.wishes(Kind::Group, [group.provider()])?;
                 engine.draft_wishes(&group, &wishes).await?;
                 let mut drafts = engine.saved_drafts()?;
                 drafts.retain(|it| it.subject.reference == group);
                 show(out, &drafts);
             }
             Some(Verb::Apply { draft, applying }) => {
-                let spinner = output::spinner("Planning");
-                let review = engine.review(&find(engine, &draft)?).await?;
-                spinner.finish_and_clear();
+                let review = planning(engine.review(&find(engine, &draft)?)).await?;
                 return applying.carry_out(engine, out, review).await;
             }
             Some(Verb::Discard { draft }) => {

@@ -78,11 +78,7 @@ impl Findings {
                 let fix = engine.fix_findings(&which.filter(engine, &applying)?)?;
                 let left = words::count(fix.left, "finding");
                 output::note((fix.left > 0).then(|| format!("This review leaves out {left}.")));
-                let spinner = output::spinner("Planning");
-                let review =
-                    engine.review_errand(fix.errand.into(), Some(Default::default())).await?;
-                spinner.finish_and_clear();
-                applying.carry_out(engine, out, review).await
+                applying.run(engine, out, fix.errand.into(), Some(Default::default())).await
             }
         }
     }
