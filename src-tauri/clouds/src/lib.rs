@@ -21,6 +21,7 @@ mod provider;
 mod reading;
 mod selectel;
 mod sole_tenant;
+mod taint_effect;
 #[cfg(test)]
 mod testing;
 mod token;

@@ -5,7 +5,8 @@ use regex_lite::Regex;
 use std::sync::LazyLock;
 
 pub const NO_EXECUTE: &str = "NoExecute";
-pub const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", "PreferNoSchedule", NO_EXECUTE];
+pub const PREFER_NO_SCHEDULE: &str = "PreferNoSchedule";
+pub const TAINT_EFFECTS: [&str; 3] = ["NoSchedule", PREFER_NO_SCHEDULE, NO_EXECUTE];
 
 const NAME_RULE: &str =
     "up to 63 Latin letters, digits, '-', '_' or '.', with a letter or digit at both ends";

@@ -69,6 +69,13 @@ pub struct Reply {
 /// A refusal is a reply too; `Err` lets `?` return it early.
 pub type Answer<T = Reply> = Result<T, Reply>;
 
+/// A rule's verdict on a value. Each cloud wraps the reason in a refusal of its own shape.
+pub type Verdict = Result<(), String>;
+
+pub fn ensure(holds: bool, reason: impl Into<String>) -> Verdict {
+    if holds { Ok(()) } else { Err(reason.into()) }
+}
+
 impl Reply {
     pub fn new(status: u16, body: Value) -> Self {
         Self { status, headers: Vec::new(), body, applied: false }

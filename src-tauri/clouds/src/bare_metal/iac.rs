@@ -1,13 +1,10 @@
 //! Pools as `google_gkeonprem_bare_metal_node_pool`.
 
-use super::{
-    BareMetal, COLLECTIONS,
-    fields::*,
-    values::{EFFECTS, cluster_of},
-};
+use super::{BareMetal, COLLECTIONS, fields::*, values::cluster_of};
 use crate::{
     google::{items, links},
     iac::{Mapping, Schema, TAINT_COLUMNS, output, place, seed, setting},
+    taint_effect,
 };
 use nodeyard_model::{Kind, Ref, Resource, Taint, Value, field::id, machines};
 use serde_json::{Value as Json, json};
@@ -99,7 +96,7 @@ fn node_configs(pool: &Resource) -> Option<Json> {
 
 fn taints(pool: &Resource) -> Option<Json> {
     let taint = |Taint { key, value, effect }: &Taint| {
-        let googles = EFFECTS.iter().find(|(ours, _)| ours == effect).map_or(&**effect, |it| it.1);
+        let googles = taint_effect::to_enum(effect);
         json!({"key": key, "value": Some(value).filter(|it| !it.is_empty()), "effect": googles})
     };
     Some(

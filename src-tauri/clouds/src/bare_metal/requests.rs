@@ -2,7 +2,7 @@
 //! and the etag makes Google refuse it if that is no longer so.
 
 use super::{POOLS, address_of, fields::*, values};
-use crate::{google::text, http::address, planning};
+use crate::{google::text, http::address, planning, taint_effect};
 use nodeyard_model::{Act, Edit, Proposal, Request, Value, field::id, machines};
 use serde_json::{Value as Json, json};
 use std::{collections::BTreeSet, net::Ipv4Addr};
@@ -82,7 +82,9 @@ fn edited(proposal: &Proposal) -> (Json, BTreeSet<&'static str>) {
         let now = raw.pointer(pointer).unwrap_or(&Json::Null);
         let member = match (field, proposal.after(field)) {
             (id::MACHINES, _) => Some(node_configs(now, proposal)),
-            (id::TAINTS, _) => Some(planning::edited_taints(now, proposal, values::taint, spell)),
+            (id::TAINTS, _) => {
+                Some(planning::edited_taints(now, proposal, values::taint, taint_effect::to_enum))
+            }
             (id::LABELS | ANNOTATIONS, _) => Some(entries(now, proposal, field)),
             (_, Some(Value::Number(number))) => Some(json!(*number as i64)),
             (_, Some(Value::Flag(on))) => Some(json!(on)),
@@ -98,10 +100,6 @@ fn edited(proposal: &Proposal) -> (Json, BTreeSet<&'static str>) {
         *parent = members.into();
     }
     (body, masks)
-}
-
-fn spell(effect: &str) -> &str {
-    values::EFFECTS.iter().find(|(ours, _)| *ours == effect).map_or(effect, |it| it.1)
 }
 
 fn entries(now: &Json, proposal: &Proposal, field: &str) -> Json {

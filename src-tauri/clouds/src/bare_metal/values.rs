@@ -4,7 +4,7 @@ use super::{activity, fields::*};
 use crate::{
     Reading, Result,
     google::{items, links, listing::decode, text},
-    reading,
+    reading, taint_effect,
     wire::{self, Int, Word},
 };
 use nodeyard_model::{
@@ -14,13 +14,6 @@ use nodeyard_model::{
 use serde::Deserialize;
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
-
-/// In Kubernetes' spelling, then in Google's.
-pub const EFFECTS: [(&str, &str); 3] = [
-    ("NoSchedule", "NO_SCHEDULE"),
-    ("PreferNoSchedule", "PREFER_NO_SCHEDULE"),
-    ("NoExecute", "NO_EXECUTE"),
-];
 
 type Texts = BTreeMap<String, String>;
 
@@ -166,8 +159,7 @@ fn condition(json: &Json) -> Values {
 }
 
 pub fn taint(json: &Json) -> Option<Taint> {
-    let spelt = text(&json["effect"]);
-    let effect = EFFECTS.iter().find(|(_, googles)| *googles == spelt).map_or(spelt, |it| it.0);
+    let effect = taint_effect::from_enum(text(&json["effect"]));
     let (key, value) = (json["key"].as_str()?.into(), text(&json["value"]).into());
     Some(Taint { key, value, effect: effect.into() })
 }

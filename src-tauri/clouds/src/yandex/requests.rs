@@ -9,7 +9,7 @@ use super::{
     network::{self, is_on, items},
     path_of, sensitive, values, wire,
 };
-use crate::{planning, wire::decode};
+use crate::{planning, taint_effect, wire::decode};
 use nodeyard_model::{Act, Proposal, Ref, Request, Scale, Value, edit::part, field::id};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeSet;
@@ -170,5 +170,5 @@ pub fn int64(number: f64) -> Json {
 fn taints(proposal: &Proposal) -> Json {
     let read = |entry: &Json| Some(values::taint(&decode(entry).ok()?));
     let listed = &proposal.context.resource.raw["nodeTaints"];
-    planning::edited_taints(listed, proposal, read, values::spell_effect)
+    planning::edited_taints(listed, proposal, read, taint_effect::to_enum)
 }

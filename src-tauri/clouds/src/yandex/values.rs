@@ -9,6 +9,7 @@ use super::{
 use crate::{
     Reading, Result,
     reading::{self, flag, text},
+    taint_effect,
     wire::{Int, Word},
 };
 use nodeyard_model::{
@@ -16,13 +17,6 @@ use nodeyard_model::{
 };
 use serde_json::Value as Json;
 use std::collections::BTreeSet;
-
-/// Yandex's spelling, then Kubernetes'.
-const TAINT_EFFECTS: [(&str, &str); 3] = [
-    ("NO_SCHEDULE", "NoSchedule"),
-    ("PREFER_NO_SCHEDULE", "PreferNoSchedule"),
-    ("NO_EXECUTE", "NoExecute"),
-];
 
 pub const DEFAULT_ROLLOUT: Rollout = Rollout { extra: 3, unavailable: 0 };
 
@@ -169,11 +163,6 @@ fn set<'a>(items: impl Iterator<Item = &'a String>) -> Option<Value> {
 }
 
 pub fn taint(taint: &wire::Taint) -> Taint {
-    let known = TAINT_EFFECTS.into_iter().find(|(theirs, _)| *theirs == taint.effect.0);
-    let effect = known.map_or(taint.effect.0.as_str(), |(_, ours)| ours);
+    let effect = taint_effect::from_enum(&taint.effect.0);
     Taint { key: taint.key.clone(), value: taint.value.clone(), effect: effect.into() }
-}
-
-pub fn spell_effect(effect: &str) -> &str {
-    TAINT_EFFECTS.into_iter().find(|(_, ours)| *ours == effect).map_or(effect, |(theirs, _)| theirs)
 }

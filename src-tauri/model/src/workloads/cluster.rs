@@ -1,7 +1,10 @@
 //! The parts of nodes, pods and disruption budgets that bear on a drain.
 
 use super::{Labels, Selector, Tenant};
-use crate::{Taint, kubernetes::NO_EXECUTE};
+use crate::{
+    Taint,
+    kubernetes::{NO_EXECUTE, PREFER_NO_SCHEDULE},
+};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -129,7 +132,7 @@ impl Pod {
         // Kubernetes' own come and go with the node's health and cordon.
         let lasts = |it: &Taint| !it.key.starts_with("node.kubernetes.io/");
         let mut binding =
-            node.taints.iter().filter(|it| it.effect != "PreferNoSchedule" && lasts(it));
+            node.taints.iter().filter(|it| it.effect != PREFER_NO_SCHEDULE && lasts(it));
         binding.all(|taint| self.tolerations.iter().any(|it| it.tolerates(taint)))
     }
 

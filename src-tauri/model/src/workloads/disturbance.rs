@@ -5,6 +5,7 @@ use crate::{
     Act, Kind, Proposal, Rules, Taint, Value, Values,
     change::{self, Assessment},
     field::id,
+    kubernetes::PREFER_NO_SCHEDULE,
     machines::split_labels,
 };
 use std::collections::BTreeMap;
@@ -120,7 +121,7 @@ impl Disturbance {
             emptied,
         };
         let has_nodes = !is_group || impact.before.nodes != Some(0);
-        let repels = disturbance.new_taints.iter().any(|it| it.effect != "PreferNoSchedule");
+        let repels = disturbance.new_taints.iter().any(|it| it.effect != PREFER_NO_SCHEDULE);
         (has_nodes && (disturbance.emptied != Emptied::None || repels || is_group && unlabels))
             .then_some(disturbance)
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{failure, is_dry, not_found, objects, pods::Stage, typed};
+use super::{EFFECT_ENUM, EFFECTS, failure, is_dry, not_found, objects, pods::Stage, typed};
 use crate::{
     ids,
     json::{at, entries, list, set, text},
@@ -57,12 +57,8 @@ pub fn labels(object: &Value) -> Labels {
 }
 
 fn taint(stored: &Value) -> Value {
-    let effect = match text(&stored["effect"]) {
-        "NO_SCHEDULE" => "NoSchedule",
-        "PREFER_NO_SCHEDULE" => "PreferNoSchedule",
-        "NO_EXECUTE" => "NoExecute",
-        effect => effect,
-    };
+    let effect = text(&stored["effect"]);
+    let effect = EFFECT_ENUM.iter().position(|it| *it == effect).map_or(effect, |at| EFFECTS[at]);
     let mut taint = json!({"key": stored["key"], "effect": effect});
     set(&mut taint, "value", stored["value"].as_str().filter(|it| !it.is_empty()).into());
     taint

@@ -20,7 +20,7 @@ pub use self::{
     access::{Role, kubeconfig, server, user_kubeconfig},
     hosts::Identity,
     pods::Scene,
-    syntax::{check_labels, check_taints, taints},
+    syntax::{EFFECT_ENUM, EFFECTS, check_labels, check_taints, taints},
 };
 use self::{listing::list, pods::Stage};
 use crate::{

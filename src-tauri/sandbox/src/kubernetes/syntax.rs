@@ -4,6 +4,10 @@ use serde_json::{Value, json};
 
 use crate::json::{entries, text};
 
+pub const EFFECTS: &[&str] = &["NoSchedule", "PreferNoSchedule", "NoExecute"];
+/// The same, in the same order, as Yandex and Google spell them.
+pub const EFFECT_ENUM: &[&str] = &["NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"];
+
 /// Whether the whole of a text matches a pattern, which is compiled once.
 macro_rules! fits {
     ($pattern:literal, $text:expr) => {{

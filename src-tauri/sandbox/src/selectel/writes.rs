@@ -15,7 +15,7 @@ use crate::{
     cloud::Cloud,
     ids,
     json::{entries, int, list, set, text},
-    kubernetes,
+    kubernetes::{self, EFFECTS},
     nodes::Rollout,
     wire::{Answer, Call, Reply},
     work::{Kind, Work},
@@ -23,7 +23,6 @@ use crate::{
 };
 
 const MAX_NODES: usize = 200;
-const EFFECTS: &[&str] = &["NoSchedule", "PreferNoSchedule", "NoExecute"];
 /// The fields that `PUT` takes. Creation takes them too.
 const EDITABLE: [&str; 5] =
     ["labels", "taints", "enable_autoscale", "autoscale_min_nodes", "autoscale_max_nodes"];

@@ -19,7 +19,7 @@ use crate::{
     ids,
     json::{at, count, list, set, text},
     keystone::{Endpoint, Keystone, Named, Service},
-    kubernetes::{self, Identity},
+    kubernetes::{self, EFFECTS, Identity},
     nodes::{Disruption, Node, Rollout},
     wire::{Answer, Call, Reply},
     work::{Event, Kind, Stage, Work},
@@ -28,7 +28,6 @@ use crate::{
 
 const PROVIDER: &str = "vkcloud";
 const MAX_NODES: usize = 500;
-const EFFECTS: &[&str] = &["NoSchedule", "PreferNoSchedule", "NoExecute"];
 /// The paths of the two generations. A cluster's `region` holds its generation's.
 const FIRST: &str = "container-infra/v1";
 const SECOND: &str = "managed-k8s";

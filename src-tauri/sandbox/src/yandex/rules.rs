@@ -10,19 +10,16 @@ use serde_json::Value;
 use super::{
     GIB, Tenant, Yandex, invalid,
     lookups::{CHANNELS, DISK_TYPES, ZONES},
-    schema::TAINT_EFFECTS,
     shapes,
 };
 use crate::{
     cloud::Cloud,
     json::{at, entries, int, list, text},
-    kubernetes::{self, fits},
+    kubernetes::{self, EFFECT_ENUM, fits},
     quirks::Quirks,
     schema::seconds,
-    wire::Answer,
+    wire::{Answer, Verdict, ensure},
 };
-
-type Verdict = Result<(), String>;
 
 /// Checks a value that is present, given the one it replaces.
 type Rule = fn(&Value, &Value) -> Verdict;
@@ -36,7 +33,7 @@ const RULES: &[(&str, Rule)] = &[
     }),
     ("labels", |new, old| cloud_labels(new, old, 64, 63)),
     ("nodeLabels", kubernetes::check_labels),
-    ("nodeTaints", |new, old| kubernetes::check_taints(list(new), list(old), TAINT_EFFECTS)),
+    ("nodeTaints", |new, old| kubernetes::check_taints(list(new), list(old), EFFECT_ENUM)),
     ("allowedUnsafeSysctls", sysctls),
     ("scalePolicy", scale),
     ("allocationPolicy.locations", locations),
@@ -49,10 +46,6 @@ const RULES: &[(&str, Rule)] = &[
     ("nodeTemplate.metadata", metadata),
     ("nodeTemplate.networkInterfaceSpecs", interfaces),
 ];
-
-fn ensure(holds: bool, reason: impl Into<String>) -> Verdict {
-    if holds { Ok(()) } else { Err(reason.into()) }
-}
 
 fn require(path: &str, holds: bool, reason: &str) -> Answer<()> {
     if holds { Ok(()) } else { Err(invalid(path, reason)) }

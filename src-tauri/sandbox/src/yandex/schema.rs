@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::invalid;
 use crate::{
+    kubernetes::EFFECT_ENUM,
     schema::{
         self, Fields,
         Type::{self, *},
@@ -12,7 +13,6 @@ use crate::{
     wire::Answer,
 };
 
-pub const TAINT_EFFECTS: &[&str] = &["NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"];
 const DAYS: Type =
     Enum(&["MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"]);
 const TIME: Type =
@@ -86,7 +86,7 @@ pub const SETTINGS: Fields = &[
     ("allowedUnsafeSysctls", List(&Text)),
     (
         "nodeTaints",
-        List(&Message(&[("key", Text), ("value", Text), ("effect", Enum(TAINT_EFFECTS))])),
+        List(&Message(&[("key", Text), ("value", Text), ("effect", Enum(EFFECT_ENUM))])),
     ),
     ("nodeLabels", TextMap),
     ("variables", List(&Message(&[("key", Text), ("value", Text)]))),

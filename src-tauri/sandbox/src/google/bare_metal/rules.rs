@@ -7,12 +7,11 @@ use serde_json::Value;
 use super::MACHINES;
 use crate::{
     json::{at, entries, int, last_segment, list, text},
-    kubernetes::{self, fits},
+    kubernetes::{self, EFFECT_ENUM, fits},
     schema::{Fields, Type::*},
+    wire::{Verdict, ensure},
     world::{Cluster, Group, World},
 };
-
-const EFFECTS: &[&str] = &["NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"];
 
 /// The fields that a mask can name.
 pub const SETTINGS: Fields = &[
@@ -26,7 +25,7 @@ pub const SETTINGS: Fields = &[
             ("labels", TextMap),
             (
                 "taints",
-                List(&Message(&[("key", Text), ("value", Text), ("effect", Enum(EFFECTS))])),
+                List(&Message(&[("key", Text), ("value", Text), ("effect", Enum(EFFECT_ENUM))])),
             ),
             (
                 "kubeletConfig",
@@ -58,12 +57,6 @@ pub const OTHERS: Fields = &[
     ("deleteTime", Output),
 ];
 
-type Verdict = Result<(), String>;
-
-fn ensure(holds: bool, reason: impl Into<String>) -> Verdict {
-    if holds { Ok(()) } else { Err(reason.into()) }
-}
-
 pub fn id(id: &str) -> Verdict {
     let fits = fits!("[a-z]([-a-z0-9]{0,38}[a-z0-9])?", id) && uuid::Uuid::try_parse(id).is_err();
     ensure(
@@ -77,7 +70,7 @@ pub fn check(world: &World, cluster: &Cluster, pool: &Group, old: &Value, new: &
     let (labels, old_labels) = both("nodePoolConfig.labels");
     kubernetes::check_labels(labels, old_labels).map_err(|reason| format!("labels: {reason}"))?;
     let (taints, old_taints) = both("nodePoolConfig.taints");
-    kubernetes::check_taints(list(taints), list(old_taints), EFFECTS)
+    kubernetes::check_taints(list(taints), list(old_taints), EFFECT_ENUM)
         .map_err(|reason| format!("taints: {reason}"))?;
     annotations(&new["annotations"], &old["annotations"])
         .map_err(|reason| format!("annotations: {reason}"))?;
