@@ -15,6 +15,9 @@ pub struct Error {
     /// A database gave back something other than what was written to it.
     #[serde(skip)]
     pub is_damage: bool,
+    /// Unlocking the keyring is all that it takes to get past it.
+    #[serde(skip)]
+    pub is_locked_out: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
@@ -37,7 +40,7 @@ pub enum Code {
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Error { code, message: message.into(), is_damage: false }
+        Error { code, message: message.into(), is_damage: false, is_locked_out: false }
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {

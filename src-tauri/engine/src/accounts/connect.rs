@@ -1,10 +1,6 @@
 //! One connection for each account, made on first use from wherever its secrets are kept.
 
-use super::{
-    Account, Keep, Keeping, Source,
-    sign_in::cloud,
-    vault::{Vault, is_locked_out},
-};
+use super::{Account, Keep, Keeping, Source, sign_in::cloud, vault::Vault};
 use crate::{Code, Engine, Error, Result, SecretString};
 use nodeyard_clouds::{Connection, Login};
 use nodeyard_model::Time;
@@ -89,7 +85,7 @@ impl Engine {
         let cell = self.keys.with(&account, |held| held.connection.clone());
         let connect = || async {
             match self.secrets(&account).await {
-                Err(error) if is_locked_out(&error.message) => Err(error),
+                Err(error) if error.is_locked_out => Err(error),
                 secrets => Ok(secrets.and_then(|secrets| self.connect(&account, &secrets))),
             }
         };
@@ -131,7 +127,8 @@ impl Engine {
         }
         match (held, self.store.sealed_secrets(&account.name)?) {
             (None, Some(sealed)) => {
-                self.unseal(&account.name, sealed).await.map_err(|error| signed_out(error.message))
+                let opened = self.unseal(&account.name, sealed).await;
+                opened.map_err(|error| Error { code: Code::SignedOut, ..error })
             }
             (held, _) => Ok(held.unwrap_or_default()),
         }

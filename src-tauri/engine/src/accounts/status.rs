@@ -1,6 +1,6 @@
 //! How each account's sync is going.
 
-use super::{Account, vault::is_locked_out};
+use super::Account;
 use crate::{Code, Engine, Result, store::ScopeStatus};
 use nodeyard_model::Time;
 use serde::Serialize;
@@ -87,7 +87,7 @@ impl AccountView {
         };
         AccountView {
             status,
-            locked: problems.iter().any(|problem| is_locked_out(&problem.message)),
+            locked: scopes.iter().flat_map(|it| &it.problems).any(|error| error.is_locked_out),
             synced_at: scopes.iter().filter_map(|it| it.listed_at).min(),
             complete: all_known && scopes.iter().all(|it| it.ever_whole),
             groups,

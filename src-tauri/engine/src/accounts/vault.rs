@@ -16,7 +16,6 @@ use parking_lot::Mutex;
 use secrecy::{ExposeSecret, zeroize::Zeroizing};
 
 const SERVICE: &str = "Nodeyard";
-const UNAVAILABLE: &str = "The OS keyring is missing or locked";
 const NONCE_LENGTH: usize = 24;
 
 #[derive(Default)]
@@ -78,11 +77,6 @@ impl Vault {
     }
 }
 
-/// Whether unlocking the keyring is all that it takes to get past the error.
-pub fn is_locked_out(message: &str) -> bool {
-    message.starts_with(UNAVAILABLE)
-}
-
 fn stored_key(vault: &str) -> Result<Option<XChaCha20Poly1305>> {
     match entry(vault)?.get_password().map(Zeroizing::new) {
         Ok(text) => {
@@ -108,5 +102,6 @@ fn entry(vault: &str) -> Result<Entry> {
 }
 
 fn unavailable(cause: &keyring::Error) -> Error {
-    Error::new(Code::NoKeyring, format!("{UNAVAILABLE} ({cause})."))
+    let message = format!("The OS keyring is missing or locked ({cause}).");
+    Error { is_locked_out: true, ..Error::new(Code::NoKeyring, message) }
 }

@@ -4,6 +4,7 @@ use super::{Columns, Json, Store, all};
 use crate::{Error, Result, Topic};
 use nodeyard_model::{ScopeRef, Time};
 use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScopeStatus {
@@ -18,6 +19,25 @@ pub struct ScopeStatus {
     pub problems: Vec<Error>,
 }
 
+/// A problem as the cache keeps it, which is more than the fronts are told of an error.
+#[derive(Serialize, Deserialize)]
+struct Noted {
+    #[serde(flatten)]
+    error: Error,
+    #[serde(default)]
+    is_locked_out: bool,
+}
+
+impl Noted {
+    fn of(error: &Error) -> Noted {
+        Noted { error: error.clone(), is_locked_out: error.is_locked_out }
+    }
+
+    fn into_error(self) -> Error {
+        Error { is_locked_out: self.is_locked_out, ..self.error }
+    }
+}
+
 /// Stands for a folder or project whose listings are not known yet.
 fn placeholder(account: &str, chosen: &str) -> ScopeRef {
     ScopeRef::new(account, "", chosen)
@@ -26,13 +46,14 @@ fn placeholder(account: &str, chosen: &str) -> ScopeRef {
 impl Store {
     pub fn scopes(&self) -> Result<Vec<ScopeStatus>> {
         let read = |row: &rusqlite::Row| {
+            let problems: Vec<Noted> = row.json("problems")?;
             Ok(ScopeStatus {
                 scope: row.get::<_, String>("scope")?.into(),
                 chosen: row.get("chosen")?,
                 listed_at: row.time_or_null("listed_at")?,
                 ever_whole: row.get("ever_whole")?,
                 failed: row.get("failed")?,
-                problems: row.json("problems")?,
+                problems: problems.into_iter().map(Noted::into_error).collect(),
             })
         };
         self.in_cache(|db| all(db, "SELECT * FROM scopes ORDER BY scope", [], read))
@@ -63,7 +84,7 @@ impl Store {
         const FAIL: &str =
             "UPDATE scopes SET failed = 1, problems = ? WHERE account = ? AND chosen = ?";
         self.write_scopes(|db| {
-            let fail = || db.execute(FAIL, params![Json([error]), account, chosen]);
+            let fail = || db.execute(FAIL, params![Json([Noted::of(error)]), account, chosen]);
             if fail()? == 0 {
                 insert(db, &placeholder(account, chosen), chosen)?;
                 fail()?;
@@ -74,7 +95,9 @@ impl Store {
 
     pub fn fail_scope(&self, scope: &ScopeRef, error: &Error) -> Result<()> {
         const FAIL: &str = "UPDATE scopes SET failed = 1, problems = ? WHERE scope = ?";
-        self.write_scopes(|db| db.execute(FAIL, params![Json([error]), scope.as_str()]).map(drop))
+        self.write_scopes(|db| {
+            db.execute(FAIL, params![Json([Noted::of(error)]), scope.as_str()]).map(drop)
+        })
     }
 
     /// Adds to the problems of a listing that otherwise went well.
