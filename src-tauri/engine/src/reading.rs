@@ -4,7 +4,7 @@ use crate::{Code, Engine, Error, Result, Topic, provider, store::Observation};
 use chrono::Utc;
 use futures::future::join_all;
 use nodeyard_model::{Aged, Context, Kind, Node, Reach, Ref, Resource, quota::Quota};
-use std::{collections::BTreeSet, time::Duration};
+use std::{borrow::Cow, collections::BTreeSet, time::Duration};
 
 const LOOKUP_LIFE: Duration = Duration::from_secs(60);
 
@@ -132,9 +132,13 @@ impl Engine {
         names.retain(|name| {
             context.lookups.get(*name).is_none_or(|it| self.clock.has_passed(LOOKUP_LIFE, it.at))
         });
+        if names.is_empty() {
+            return Ok(());
+        }
 
-        let at = Utc::now();
-        let lookups: Vec<_> = names.iter().map(|name| session.lookup(context, name)).collect();
+        // The options are kept for the whole cluster, and some are known only from its other groups.
+        let (at, whole) = (Utc::now(), self.among_neighbours(context));
+        let lookups: Vec<_> = names.iter().map(|name| session.lookup(&whole, name)).collect();
         let outcomes = join_all(lookups).await;
         for (name, value) in names.into_iter().zip(outcomes) {
             if let Ok(value) = value {
@@ -150,6 +154,15 @@ impl Engine {
         self.nicknamed(
             self.cached(reference, provider(reference.provider())?.reach(reference.kind()))?,
         )
+    }
+
+    /// With the other groups of its cluster, if it was read without them.
+    pub(crate) fn among_neighbours<'a>(&self, group: &'a Context) -> Cow<'a, Context> {
+        let cached = || self.cached(&group.resource.reference, Reach::Cluster).ok();
+        match group.neighbours.is_empty().then(cached).flatten() {
+            Some(Context { neighbours, .. }) => Cow::Owned(Context { neighbours, ..group.clone() }),
+            None => Cow::Borrowed(group),
+        }
     }
 
     pub(crate) fn cached(&self, reference: &Ref, reach: Reach) -> Result<Context> {

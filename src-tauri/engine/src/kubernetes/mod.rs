@@ -17,13 +17,13 @@ pub use nodeyard_clouds::kubernetes::Demands;
 use crate::{Code, Engine, Error, Result, provider};
 use link::Link;
 use nodeyard_model::{
-    Context, Reach, words,
+    Context, words,
     workloads::{
         self, ClusterNode, Eviction, Member, Pod, Tenant,
         matching::{Matched, Matcher},
     },
 };
-use std::{borrow::Cow, sync::Arc};
+use std::sync::Arc;
 
 /// A group's nodes as its cluster lists them just now, and the calls that a drain makes.
 pub(crate) struct Members {
@@ -101,15 +101,6 @@ impl Engine {
         let access = group.resource.cluster.as_ref().map(|it| self.store.access(it)).transpose()?;
         let by_kubeconfig = access.is_some_and(|it| matches!(it.way, Way::Kubeconfig { .. }));
         Ok(Matcher { group, clues, nodes, by_kubeconfig })
-    }
-
-    /// The other groups of its cluster may lay claim to the same nodes.
-    fn among_neighbours<'a>(&self, group: &'a Context) -> Cow<'a, Context> {
-        let cached = || self.cached(&group.resource.reference, Reach::Cluster).ok();
-        match group.neighbours.is_empty().then(cached).flatten() {
-            Some(Context { neighbours, .. }) => Cow::Owned(Context { neighbours, ..group.clone() }),
-            None => Cow::Borrowed(group),
-        }
     }
 }
 

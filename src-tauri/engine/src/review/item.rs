@@ -270,3 +270,32 @@ impl Engine {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Observation;
+    use nodeyard_clouds::Listing;
+    use nodeyard_model::{Resource, ScopeRef};
+
+    #[tokio::test]
+    async fn a_listed_group_holds_no_copy_of_the_others_in_its_cluster() {
+        let dir = tempfile::tempdir().unwrap();
+        let engine = Engine::open(dir.path()).unwrap();
+        let scope = ScopeRef::new("prod", "yandex", "folder");
+        let cluster = scope.resource(Kind::Cluster, "main");
+        let groups = ["a", "b", "c"].map(|id| scope.resource(Kind::Group, id));
+        let reading = |reference: &Ref| {
+            let cluster = Some(cluster.clone()).filter(|it| it != reference);
+            Resource { cluster, ..Resource::unborn(reference.clone()) }.into()
+        };
+        let found = groups.iter().chain([&cluster]).map(reading).collect();
+        engine.store.set_listings("prod", "folder", std::slice::from_ref(&scope)).unwrap();
+        let listing = Observation::Listing(scope, Listing { found, gaps: vec![] });
+        engine.store.observe(chrono::Utc::now(), listing).unwrap();
+
+        let held = |it| engine.listed_item(it).unwrap().unwrap().context.neighbours.len();
+        assert_eq!(engine.cached_context(&groups[0]).unwrap().neighbours.len(), 2);
+        assert_eq!((held(&groups[0]), held(&cluster)), (0, 3));
+    }
+}
