@@ -111,6 +111,20 @@ fn next_version(context: &Context) -> Result<std::result::Result<Value, String>>
     let mut offered = advice.options.into_iter().map(|it| it.value);
     Ok(match (advice.locked, offered.find(|it| next.is_some() && minor_of(it) == next)) {
         (Some(why), _) => Err(why),
-        (None, version) => version.ok_or("The cloud offers it no next minor version.".into()),
+        (None, version) => version.ok_or_else(|| dead_end(context)),
     })
+}
+
+/// Why a resource that is not offered its next minor version stays where it is, and any way out.
+fn dead_end(context: &Context) -> String {
+    let Some(own @ (major, now)) = minor(&context.resource) else {
+        return "Its version is not known.".into();
+    };
+    let missing = format!("The cloud does not offer it {major}.{}", now + 1);
+    match context.cluster().and_then(minor) > Some(own) {
+        true => format!(
+            "{missing}, and a group goes up one minor version at a time. Replace it with a new group to reach a later one."
+        ),
+        false => format!("{missing}, so it stays on {major}.{now}."),
+    }
 }
