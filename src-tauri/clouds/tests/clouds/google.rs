@@ -1,8 +1,8 @@
 //! Google's sign-ins and both of its providers, against the sandbox's strict reading.
 
-use crate::support::{attempt, offer};
+use crate::support::{attempt, control, login, offer, sign_in};
 use nodeyard_clouds::{
-    Connection, ErrorKind, Http, Listing, Login, Offer, Progress, Provider, Sent, Session, cloud,
+    Connection, ErrorKind, Listing, Login, Offer, Progress, Provider, Sent, Session, cloud,
     provider,
 };
 use nodeyard_model::{
@@ -11,12 +11,9 @@ use nodeyard_model::{
 };
 use nodeyard_sandbox::{Config, Sandbox};
 use serde_json::{Value as Json, json};
-use std::{
-    sync::{
-        Arc,
-        atomic::{AtomicU32, Ordering},
-    },
-    time::Duration,
+use std::sync::{
+    Arc,
+    atomic::{AtomicU32, Ordering},
 };
 use tempfile::TempDir;
 
@@ -36,15 +33,7 @@ struct Project {
 
 /// The sandbox's files name it as their issuer, so they need no endpoint.
 fn connect(offer: Offer, endpoint: Option<&str>) -> Arc<dyn Connection> {
-    let login = Login {
-        account: "test".into(),
-        credential: offer.credential,
-        password: None,
-        endpoint: endpoint.map(Into::into),
-        region: None,
-        clusters: vec![],
-    };
-    cloud("google").unwrap().connect(login, Http::new(Duration::from_millis(1)).unwrap()).unwrap()
+    sign_in("google", Login { endpoint: endpoint.map(Into::into), ..login(offer) }).unwrap()
 }
 
 impl Project {
@@ -66,10 +55,7 @@ impl Project {
     }
 
     async fn control(&self, path: &str, body: Json) -> Json {
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let url = format!("{}/sandbox/{path}", self.sandbox.manifest().url);
-        let request = if body.is_null() { client.get(url) } else { client.post(url).json(&body) };
-        request.send().await.unwrap().error_for_status().unwrap().json().await.unwrap_or_default()
+        control(&self.sandbox, path, body).await
     }
 
     fn session(&self) -> &dyn Session {

@@ -1,10 +1,8 @@
 //! An account of a cloud that signs in through Keystone, in a sandbox whose clock the test moves.
 
-use crate::support::{attempt, offer};
+use crate::support::{attempt, control, login, offer, sign_in};
 use base64::{Engine, prelude::BASE64_STANDARD};
-use nodeyard_clouds::{
-    Connection, Gap, Http, Login, Offer, Provider, Sent, Session, cloud, provider,
-};
+use nodeyard_clouds::{Connection, Gap, Login, Provider, Sent, Session, cloud, provider};
 use nodeyard_model::{
     Act, Aged, Context, Edit, Gate, Kind, Proposal, Ref, Resource, State, Time, Value, change,
     edit::diff_field,
@@ -16,7 +14,7 @@ use nodeyard_model::{
 };
 use nodeyard_sandbox::{Config, Sandbox};
 use serde_json::{Value as Json, json};
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 use tempfile::TempDir;
 
 /// What every sensitive value of a request is filled with.
@@ -26,10 +24,8 @@ pub type Typed<'a> = &'a [(&'a str, &'a str)];
 
 pub struct Site {
     pub rules: &'static dyn Provider,
-    url: String,
-    account: Json,
-    dir: TempDir,
-    _sandbox: Sandbox,
+    sandbox: Sandbox,
+    _dir: TempDir,
 }
 
 pub struct Account<'a> {
@@ -42,14 +38,10 @@ pub struct Account<'a> {
 impl Site {
     pub async fn start(id: &str, flipped: bool) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let config = Config { only: Some(id.into()), ..Config::new(dir.path()) };
-        let _sandbox = Sandbox::start(config).await.unwrap();
-        let manifest = std::fs::read_to_string(dir.path().join("sandbox.json")).unwrap();
-        let manifest: Json = manifest.parse().unwrap();
-        let (url, account) = (manifest["url"].as_str().unwrap().into(), &manifest["accounts"][0]);
-        let site =
-            Site { rules: provider(id).unwrap(), url, account: account.clone(), dir, _sandbox };
-        site.control("clock", json!({"speed": 0})).await;
+        let config = Config { only: Some(id.into()), speed: 0.0, ..Config::new(dir.path()) };
+        let sandbox = Sandbox::start(config).await.unwrap();
+        let site = Site { rules: provider(id).unwrap(), sandbox, _dir: dir };
+
         if flipped {
             site.control("quirks/flip", json!({})).await;
             site.control("quirks", json!({"maxPageSize": 1})).await;
@@ -58,9 +50,7 @@ impl Site {
     }
 
     pub async fn control(&self, path: &str, body: Json) {
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let request = client.post(format!("{}/sandbox/{path}", self.url)).json(&body);
-        request.send().await.unwrap().error_for_status().unwrap();
+        control(&self.sandbox, path, body).await;
     }
 
     pub async fn fail(&self, path: &str) {
@@ -71,29 +61,32 @@ impl Site {
         self.control("clock", json!({"advanceSeconds": seconds})).await;
     }
 
-    fn text(&self, key: &str) -> &str {
-        self.account[key].as_str().unwrap()
+    fn account(&self) -> &nodeyard_sandbox::Account {
+        &self.sandbox.manifest().accounts[0]
     }
 
     /// With the account's file.
     pub fn login(&self) -> Login {
-        let file = std::fs::read_to_string(self.dir.path().join(self.text("file"))).unwrap();
-        let password = Some(self.text("password").into());
+        let file = std::fs::read_to_string(&self.account().file).unwrap();
+        let password = self.account().password.clone().map(Into::into);
         Login { password, ..login(offer(self.rules.info().id, &file)) }
     }
 
     pub fn pasted(&self, keystone_path: &str) -> Login {
-        let offer = cloud(self.rules.info().id).unwrap().read_token(self.text("token")).unwrap();
-        Login { endpoint: Some(format!("{}{keystone_path}", self.url)), ..login(offer) }
+        let offer = cloud(self.rules.info().id).unwrap().read_token(&self.account().token).unwrap();
+        Login {
+            endpoint: Some(format!("{}{keystone_path}", self.sandbox.manifest().url)),
+            ..login(offer)
+        }
     }
 
     /// Signs in, and lists all that the account has.
     pub async fn open(&self, login: Login) -> Account<'_> {
-        let connection = connect(self.rules.info().id, login).unwrap();
+        let connection = sign_in(self.rules.info().id, login).unwrap();
         connection.verify().await.unwrap();
-        assert_eq!(connection.discover().await.unwrap()[0].id, self.text("scope"));
+        assert_eq!(connection.discover().await.unwrap()[0].id, self.account().scope);
         let mut account = Account { site: self, connection, found: vec![], gaps: vec![] };
-        for scope in account.connection.listings(self.text("scope")).await.unwrap() {
+        for scope in account.connection.listings(&self.account().scope).await.unwrap() {
             match account.session().list(&scope).await {
                 Ok(listing) => {
                     account.found.extend(listing.found.into_iter().map(|it| it.resource));
@@ -106,15 +99,6 @@ impl Site {
         }
         account
     }
-}
-
-pub fn login(offer: Offer) -> Login {
-    let (account, credential) = ("test".into(), offer.credential);
-    Login { account, credential, password: None, endpoint: None, region: None, clusters: vec![] }
-}
-
-pub fn connect(id: &str, login: Login) -> nodeyard_clouds::Result<Arc<dyn Connection>> {
-    cloud(id).unwrap().connect(login, Http::new(Duration::from_millis(1)).unwrap())
 }
 
 fn aged<T>(value: T) -> Aged<T> {

@@ -1,8 +1,8 @@
 //! Every call of Selectel, against the sandbox's strict reading of the same protocol.
 
 use crate::{
-    keystone::{self, SCRIPT, Site},
-    support::{Server, offer, quota_verdicts, reply},
+    keystone::{SCRIPT, Site},
+    support::{Server, login, offer, quota_verdicts, reply, sign_in},
 };
 use nodeyard_clouds::{ErrorKind, Login, Progress};
 use nodeyard_model::{Act, Value, check::Verdict, secret};
@@ -191,9 +191,9 @@ async fn a_file_is_refused_with_nothing_sent_when_the_endpoint_names_another_hos
     let server = || Server::answering(|_| reply(200, "{}"));
     let (named, other) = (server().await, server().await);
     let file = format!("OS_AUTH_URL={} OS_USERNAME=u OS_DOMAIN_NAME=1 OS_PASSWORD=p", named.url);
-    let login = keystone::login(offer("selectel", &file));
+    let login = login(offer("selectel", &file));
     let login = Login { endpoint: Some(other.url.clone()), ..login };
-    let error = keystone::connect("selectel", login).err().unwrap();
+    let error = sign_in("selectel", login).err().unwrap();
     assert!(error.kind == ErrorKind::Invalid && error.message.contains("nothing was sent"));
     assert_eq!((named.count(""), other.count("")), (0, 0));
 }

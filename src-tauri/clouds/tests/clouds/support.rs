@@ -1,4 +1,4 @@
-//! Scripted servers, and the ways to sign in to them.
+//! Scripted servers, the sandbox's controls, and the ways to sign in.
 
 use aws_lc_rs::{encoding::AsDer, rsa};
 use axum::{
@@ -12,6 +12,7 @@ use nodeyard_clouds::{Connection, Http, Login, Offer, cloud};
 use nodeyard_model::{
     Proposal, Rules, ScopeRef, Time, change, check::Verdict, quota, run::Attempt,
 };
+use nodeyard_sandbox::Sandbox;
 use parking_lot::Mutex;
 use serde_json::{Value as Json, json};
 use std::{
@@ -80,21 +81,31 @@ pub fn offer(cloud_id: &str, file: &str) -> Offer {
     cloud(cloud_id).unwrap().read_file(file).unwrap().remove(0)
 }
 
+pub fn login(offer: Offer) -> Login {
+    let (account, credential) = ("test".into(), offer.credential);
+    Login { account, credential, password: None, endpoint: None, region: None, clusters: vec![] }
+}
+
+pub fn sign_in(cloud_id: &str, login: Login) -> nodeyard_clouds::Result<Arc<dyn Connection>> {
+    cloud(cloud_id).unwrap().connect(login, Http::new(Duration::from_millis(1)).unwrap())
+}
+
 pub fn connect(
     cloud_id: &str,
     offer: Offer,
     password: Option<&str>,
     endpoint: &str,
 ) -> Arc<dyn Connection> {
-    let login = Login {
-        account: "test".into(),
-        credential: offer.credential,
-        password: password.map(Into::into),
-        endpoint: Some(endpoint.into()),
-        region: None,
-        clusters: vec![],
-    };
-    cloud(cloud_id).unwrap().connect(login, Http::new(Duration::from_millis(1)).unwrap()).unwrap()
+    let (password, endpoint) = (password.map(Into::into), Some(endpoint.into()));
+    sign_in(cloud_id, Login { password, endpoint, ..login(offer) }).unwrap()
+}
+
+/// Calls the sandbox's control API. With no body, it only asks.
+pub async fn control(sandbox: &Sandbox, path: &str, body: Json) -> Json {
+    let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
+    let url = format!("{}/sandbox/{path}", sandbox.manifest().url);
+    let request = if body.is_null() { client.get(url) } else { client.post(url).json(&body) };
+    request.send().await.unwrap().error_for_status().unwrap().json().await.unwrap_or_default()
 }
 
 pub fn folder() -> ScopeRef {

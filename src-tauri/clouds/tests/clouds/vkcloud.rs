@@ -1,8 +1,8 @@
 //! Every call of both generations of VK Cloud, against the sandbox's strict reading of them.
 
 use crate::{
-    keystone::{self, Account, Site},
-    support::{Server, offer, reply},
+    keystone::{Account, Site},
+    support::{Server, login, offer, reply, sign_in},
 };
 use axum::response::IntoResponse;
 use nodeyard_clouds::{ErrorKind, Login};
@@ -164,7 +164,7 @@ async fn a_clone_reads_as_its_original_and_can_leave_the_first_generation() {
 
 fn signing_in_at(server: &Server) -> Login {
     let file = format!("OS_AUTH_URL={} OS_USERNAME=u OS_PASSWORD=pw OS_REGION_NAME=kz", server.url);
-    keystone::login(offer("vkcloud", &file))
+    login(offer("vkcloud", &file))
 }
 
 #[tokio::test]
@@ -179,14 +179,14 @@ async fn the_files_region_decides_which_generations_are_listed() {
     })
     .await;
     let login = Login { region: Some("RegionOne".into()), ..signing_in_at(&server) };
-    let scopes = keystone::connect("vkcloud", login).unwrap().listings("p").await.unwrap();
+    let scopes = sign_in("vkcloud", login).unwrap().listings("p").await.unwrap();
     assert_eq!(Vec::from_iter(scopes.iter().map(|it| it.id())), ["kz:p:gen1"]);
 }
 
 #[tokio::test]
 async fn a_refused_sign_in_names_both_settings_that_it_needs() {
     let server = Server::answering(|_| reply(401, json!({"error": {"message": "No"}}))).await;
-    let account = keystone::connect("vkcloud", signing_in_at(&server)).unwrap();
+    let account = sign_in("vkcloud", signing_in_at(&server)).unwrap();
     let error = account.verify().await.unwrap_err();
     assert_eq!(error.kind, ErrorKind::SignedOut);
     assert!(error.message.contains("2FA") && error.message.contains("API access"), "{error}");

@@ -1,6 +1,6 @@
 //! Every call of Yandex Cloud, against the sandbox's strict reading of the same protocol.
 
-use crate::support::{attempt, connect, offer};
+use crate::support::{attempt, connect, control, offer};
 use nodeyard_clouds::{Connection, Progress, Provider, Reading, Sent, Session, cloud, provider};
 use nodeyard_model::{
     Act, Aged, Context, Edit, Gate, Kind, Proposal, Ref, Resource, Time, Values, change, edit,
@@ -19,18 +19,15 @@ fn rules() -> &'static dyn Provider {
 }
 
 struct Yard {
-    manifest: Json,
-    _sandbox: Sandbox,
-    dir: TempDir,
+    sandbox: Sandbox,
+    _dir: TempDir,
 }
 
 impl Yard {
     async fn start(flipped: bool) -> Self {
         let dir = tempfile::tempdir().unwrap();
-        let sandbox = Sandbox::start(Config::new(dir.path())).await.unwrap();
-        let manifest = std::fs::read_to_string(dir.path().join("sandbox.json")).unwrap();
-        let yard = Yard { manifest: manifest.parse().unwrap(), _sandbox: sandbox, dir };
-        yard.control("clock", json!({"speed": 0})).await;
+        let config = Config { speed: 0.0, ..Config::new(dir.path()) };
+        let yard = Yard { sandbox: Sandbox::start(config).await.unwrap(), _dir: dir };
         if flipped {
             yard.control("quirks/flip", json!({})).await;
             yard.control("quirks", json!({"maxPageSize": 2})).await;
@@ -38,31 +35,24 @@ impl Yard {
         yard
     }
 
-    fn url(&self) -> &str {
-        self.manifest["url"].as_str().unwrap()
-    }
-
     async fn control(&self, path: &str, body: Json) {
-        let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap();
-        let request = client.post(format!("{}/sandbox/{path}", self.url())).json(&body);
-        request.send().await.unwrap().error_for_status().unwrap();
+        control(&self.sandbox, path, body).await;
     }
 
     /// Signs in with the account's file or token, and lists all that it has.
     async fn open(&self, name: &str, pasted: bool) -> (Arc<dyn Connection>, Vec<Reading>) {
-        let mut accounts = self.manifest["accounts"].as_array().unwrap().iter();
-        let account = accounts.find(|it| it["name"] == name).unwrap();
-        let text = |key: &str| account[key].as_str().unwrap();
-        let (id, file) = (text("cloud"), self.dir.path().join(text("file")));
+        let manifest = self.sandbox.manifest();
+        let account = manifest.accounts.iter().find(|it| it.name == name).unwrap();
+        let id = &account.cloud;
         let offer = match pasted {
-            true => cloud(id).unwrap().read_token(text("token")).unwrap(),
-            false => offer(id, &std::fs::read_to_string(file).unwrap()),
+            true => cloud(id).unwrap().read_token(&account.token).unwrap(),
+            false => offer(id, &std::fs::read_to_string(&account.file).unwrap()),
         };
-        let connection = connect(id, offer, None, self.url());
+        let connection = connect(id, offer, None, &manifest.url);
         connection.verify().await.unwrap();
-        assert_eq!(connection.discover().await.unwrap()[0].id, text("scope"));
+        assert_eq!(connection.discover().await.unwrap()[0].id, account.scope);
         let mut found = vec![];
-        for scope in connection.listings(text("scope")).await.unwrap() {
+        for scope in connection.listings(&account.scope).await.unwrap() {
             let listing = connection.session(id).list(&scope).await.unwrap();
             assert!(listing.gaps.is_empty(), "{:?}", listing.gaps);
             found.extend(listing.found);

@@ -87,19 +87,6 @@ impl Engine {
         self.review_errand(Errand::Drafts { resources: vec![reference.clone()] }, None).await
     }
 
-    pub async fn review_wishes(
-        self: &Arc<Self>,
-        resources: &[Ref],
-        wishes: &[Wish],
-    ) -> Result<Review> {
-        let errand = Errand::Edit { resources: resources.into(), wishes: wishes.into() };
-        self.review_errand(errand, Some(Manner::default())).await
-    }
-
-    pub async fn review_act(self: &Arc<Self>, resources: Vec<Ref>, act: Act) -> Result<Review> {
-        self.review_errand(Errand::Act { resources, act }, Some(Manner::default())).await
-    }
-
     /// Reviews going back on a run's edits, leaving its groups' saved drafts alone.
     pub async fn review_revert(self: &Arc<Self>, run: RunId) -> Result<Review> {
         self.review_errand(

@@ -70,7 +70,7 @@ behaviours! {
     #[all]
     async fn a_crash_before_the_reply_repeats_nothing(world) {
         let run = world.begin_into("after", json!({"kind": "hang"})).await;
-        until("the write lands", async || (world.cloud.effects().await == 1).then_some(())).await;
+        world.until_a_write_lands().await;
         let run = world.resume(run).await;
         assert_made_once(&world, &run).await;
         assert_eq!(world.cloud.writes().await.len(), 1);

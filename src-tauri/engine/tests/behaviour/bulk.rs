@@ -1,8 +1,8 @@
 //! Changes to many groups: stages and gates, the controls on them, parking and upgrading.
 
-use crate::{cloud::Cloud, profiles, world::*};
+use crate::world::*;
 use nodeyard_engine::{
-    Code, Engine,
+    Code,
     errands::Errand,
     review::{Review, ReviewProgress, Wish},
     runs::{Decision, RunView},
@@ -13,7 +13,6 @@ use nodeyard_model::{
     row::Row,
     run::{Question, RunState},
 };
-use nodeyard_sandbox::Config;
 use serde_json::json;
 
 fn three(world: &World) -> [&Row; 3] {
@@ -72,9 +71,15 @@ behaviours! {
     #[yandex]
     async fn a_canary_of_unknown_health_holds_the_rest_until_it_is_skipped(world) {
         let (review, order) = in_turn(&world, Manner { soak: 1, ..Manner::default() }).await;
+        // A pause keeps the gates shut until the canary's status has changed.
+        world.cloud.to(&order[0], "next-operation", json!({"outcome": "hang"})).await;
         let run = world.start(&review);
-        world.until_run(run, "it soaks", |view| view.stages[1].gates[0].state == RunState::Running).await;
+        world.until_accepted(run).await;
+        world.engine.decide(run, Decision::Pause).unwrap();
+        world.cloud.to(&order[0], "release", json!({})).await;
+        assert_eq!(question(&world.finish(run).await), &Question::Paused);
         world.cloud.to(&order[0], "patch", json!({"status": "SOMETHING_NEW"})).await;
+        world.engine.decide(run, Decision::Resume).unwrap();
         let view = world.until_run(run, "it stalls", |view| view.summary.stall.is_some()).await;
         assert_mentions(view.summary.stall, "not known");
         assert_eq!(changed(&world, &order).await, [true, false, false]);
@@ -247,6 +252,14 @@ behaviours! {
         assert_eq!((minor(master()), minor(world.row(&world.fixed))), (before + 1, before + 1));
     }
 
+    #[yandex]
+    async fn a_group_whose_next_version_is_gone_is_told_the_way_out(world) {
+        let resources = vec![world.called("legacy-reports").reference];
+        let review = world.errand(Errand::Upgrade { resources }, Manner::default()).await;
+        assert_mentions(&review.plan.subjects[0].skipped, "does not offer it 1.31");
+        assert_mentions(&review.plan.subjects[0].skipped, "Replace it with a new group");
+    }
+
     #[selectel]
     async fn groups_that_share_their_clusters_version_upgrade_it_once(world) {
         let resources = vec![world.fixed.reference.clone(), world.auto.reference.clone()];
@@ -256,33 +269,4 @@ behaviours! {
         let minor = |row: &Row| row.version_numbers().unwrap()[1];
         assert_eq!((minor(&world.row(&world.auto)), world.cloud.writes().await.len()), (minor(&world.auto) + 1, 1));
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn a_harmless_edit_of_many_is_planned_from_their_listing_and_still_checked_when_sent() {
-    let dir = tempfile::TempDir::new().unwrap();
-    let (profile, only) = (profiles::yandex(), Some("yandex".into()));
-    let config =
-        Config { groups: Some(120), only, speed: 5000.0, ..Config::new(dir.path().join("cloud")) };
-    let cloud = Cloud::start(config, &profile).await;
-    let engine = Engine::open(&dir.path().join("data")).unwrap();
-    engine.add_account(cloud.new_account(profile.account)).await.unwrap();
-    engine.sync(None, false).await.unwrap();
-    let rows = engine.rows("").unwrap();
-    let groups: Vec<_> = rows.iter().map(|row| row.reference.clone()).collect();
-
-    cloud.delete("requests").await;
-    let review = engine.review_wishes(&groups, &[set("labels", "a=b")]).await.unwrap();
-    assert_eq!((review.plan.lanes().count(), cloud.requests(|_| true).await.len()), (60, 0));
-    engine.review_wishes(&groups, &[set("taints", "a=b:NoExecute")]).await.unwrap();
-    assert!(cloud.requests_to("/nodes").await >= 60);
-
-    let canary = &rows[review.plan.stages[0].lanes[0].subject as usize];
-    cloud.to(canary, "patch", json!({"nodeLabels": {"a": "theirs"}})).await;
-    let run = engine.apply(&review.id, &typing(None)).unwrap().unwrap();
-    let view =
-        until("it asks", async || Some(engine.run(run).unwrap()).filter(|it| !it.driven)).await;
-    assert!(
-        matches!(question(&view), Question::Conflict { .. }) && cloud.writes().await.is_empty()
-    );
 }

@@ -4,7 +4,7 @@ mod editing;
 mod problems;
 
 use crate::{
-    profiles::{self, Profile},
+    profiles,
     world::{Consent, World, assert_ended, assert_mentions, typing},
 };
 use chrono::{TimeDelta, Utc};
@@ -16,7 +16,6 @@ use nodeyard_engine::{
 use nodeyard_model::{
     Draft,
     calendar::{Attachment, ChangeWindow, Hours},
-    row::Row,
     run::RunState,
 };
 use serde_json::json;
@@ -29,12 +28,6 @@ fn view(query: &str) -> CalendarView {
     }
 }
 
-async fn synced(profile: Profile) -> World {
-    let world = World::new(profile, false).await;
-    world.engine.sync(None, true).await.unwrap();
-    world
-}
-
 impl World {
     fn week(&self, query: &str) -> CalendarWeek {
         self.engine.calendar_week(&view(query)).unwrap()
@@ -44,10 +37,6 @@ impl World {
         let found =
             self.week("").entries.into_iter().find(|it| it.title == title && it.handle.is_some());
         found.unwrap_or_else(|| panic!("{title} is not on the grid"))
-    }
-
-    fn called(&self, name: &str) -> Row {
-        self.engine.rows("").unwrap().into_iter().find(|it| it.name == name).unwrap()
     }
 
     fn shelved(&self, why: Unplaced) -> Vec<String> {
@@ -78,11 +67,12 @@ fn places(pieces: &[nodeyard_model::calendar::week::WeekPiece]) -> Vec<(u8, &str
 
 #[tokio::test(flavor = "multi_thread")]
 async fn any_time_no_maintenance_and_not_loaded_are_told_apart() {
-    let mut world = synced(profiles::yandex()).await;
+    let mut world = World::with_nodes(profiles::yandex()).await;
+    let before = Utc::now();
     let week = world.week("cluster:prod-main");
     assert_eq!(places(&world.entry("api-workers").pieces), [(3, "00:00–04:00")]);
     assert_eq!((week.heat.peak, week.heat.nodes, week.heat.unknown_groups), (10, 35, 0));
-    assert!(week.upcoming.is_sorted_by_key(|it| it.start) && week.upcoming[0].end > Utc::now());
+    assert!(week.upcoming.is_sorted_by_key(|it| it.start) && week.upcoming[0].end > before);
     assert!(world.shelved(Unplaced::AnyTime).contains(&"batch-spot".into()));
 
     world.set_policy("ingress", json!({"autoUpgrade": false})).await;
@@ -92,7 +82,7 @@ async fn any_time_no_maintenance_and_not_loaded_are_told_apart() {
     // A cache that has read the window before would keep it.
     world.engine = Engine::open(&world.dir.path().join("fresh")).unwrap();
     world.engine.add_account(world.cloud.new_account("fresh")).await.unwrap();
-    world.engine.sync(None, true).await.unwrap();
+    world.sync_nodes().await;
     assert!(world.entry("ingress").idle);
     assert!(world.shelved(Unplaced::NoMaintenance).contains(&"ingress".into()));
     assert_eq!(world.shelved(Unplaced::NotLoaded), ["system"]);
@@ -102,7 +92,7 @@ async fn any_time_no_maintenance_and_not_loaded_are_told_apart() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_lane_shares_an_entry_among_groups_with_one_window_and_pages() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let policy = world.cloud.json(&world.fixed).await["maintenancePolicy"].take();
     world.set_policy("ingress", policy).await;
 
@@ -121,7 +111,7 @@ async fn a_lane_shares_an_entry_among_groups_with_one_window_and_pages() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn announced_maintenance_is_shown_for_its_node() {
-    let world = synced(profiles::sole_tenant()).await;
+    let world = World::with_nodes(profiles::sole_tenant()).await;
     let announced = world.row(&world.fixed).upkeep.announced.remove(0).span;
     assert_eq!(
         ((announced.start - Utc::now()).num_hours(), (announced.end - announced.start).num_hours()),
@@ -139,8 +129,8 @@ async fn announced_maintenance_is_shown_for_its_node() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn finished_and_held_runs_are_on_the_calendar() {
-    let world = synced(profiles::vkcloud()).await;
-    let done = world.apply(&world.fixed, &world.harmless()).await.summary.id;
+    let world = World::with_nodes(profiles::vkcloud()).await;
+    let done = world.apply(&world.fixed, &world.harmless()).await.summary;
     let opens = Utc::now() + TimeDelta::hours(3);
     let hours = Hours::parse(&format!(
         "{}-{}",
@@ -177,15 +167,15 @@ async fn finished_and_held_runs_are_on_the_calendar() {
         let entries = world.engine.calendar_week(&view).unwrap().entries;
         entries.into_iter().find(|it| it.run.as_ref().is_some_and(|run| run.id == id))
     };
-    assert_eq!(run_on(Utc::now(), "", done).unwrap().run.unwrap().state, RunState::Done);
+    assert_eq!(run_on(done.started_at, "", done.id).unwrap().run.unwrap().state, RunState::Done);
     assert_eq!(run_on(window.start, "", held).unwrap().pieces[0].start, window.start);
-    assert!(run_on(Utc::now(), "name:storefront", done).is_none());
+    assert!(run_on(done.started_at, "name:storefront", done.id).is_none());
     assert_mentions(world.problems(""), "A held change needs Nodeyard open");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_clusters_own_window_is_shown_and_cannot_be_edited() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let entries = world.week("name:ledger").entries;
     let own = entries.iter().find(|it| it.kind == CalendarKind::ControlPlane).unwrap();
     assert_eq!(

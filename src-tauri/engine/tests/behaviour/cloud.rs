@@ -77,6 +77,10 @@ impl Cloud {
         self.post(&format!("groups/{}/{action}", group.id), body).await;
     }
 
+    pub async fn to_cluster_of(&self, group: &Row, action: &str, body: Value) {
+        self.post(&format!("clusters/{}/{action}", group.cluster.as_ref().unwrap()), body).await;
+    }
+
     pub async fn revoke(&self, revoked: bool) {
         self.post(&format!("accounts/{}", self.account.name), json!({"revoked": revoked})).await;
     }

@@ -41,12 +41,6 @@ impl World {
         self.cloud.requests(|it| it["kubernetes"] == true).await
     }
 
-    async fn add_to_cluster(&self, group: &Row, what: &str, body: Value) {
-        self.cloud
-            .post(&format!("clusters/{}/{what}", group.cluster.as_ref().unwrap()), body)
-            .await;
-    }
-
     async fn name_in_sandbox(&self, group: &Row) -> Value {
         self.cloud.get(&format!("groups/{}", group.id)).await["name"].take()
     }
@@ -83,8 +77,8 @@ behaviours! {
         // Only now, as a glance at the pods does not wait for many pages.
         world.cloud.post("quirks", json!({"maxPageSize": 7})).await;
         let name = world.name_in_sandbox(group).await;
-        world.add_to_cluster(group, "workloads", json!({"name": "till", "group": name, "replicas": 2, "localData": true})).await;
-        world.add_to_cluster(group, "budgets", json!({"name": "till-guard", "app": "till", "maxUnavailable": 0})).await;
+        world.cloud.to_cluster_of(group, "workloads", json!({"name": "till", "group": name, "replicas": 2, "localData": true})).await;
+        world.cloud.to_cluster_of(group, "budgets", json!({"name": "till-guard", "app": "till", "maxUnavailable": 0})).await;
         world.cloud.post("expire-tokens", json!({})).await;
         let drained = world.review_deletion(group, true).await;
         assert_mentions(check(&drained, "Disruption budgets"), "till-guard allows no disruption of Deployment");
@@ -168,14 +162,16 @@ async fn yandexs_seven_minutes_and_parallel_upgrades_on_bare_metal_are_told() {
     world.engine.set_account_access(world.profile.account, true).unwrap();
     let (group, name) = (&world.fixed, world.name_in_sandbox(&world.fixed).await);
     world
-        .add_to_cluster(
+        .cloud
+        .to_cluster_of(
             group,
             "workloads",
             json!({"name": "slow", "group": name, "graceSeconds": 900}),
         )
         .await;
     world
-        .add_to_cluster(
+        .cloud
+        .to_cluster_of(
             group,
             "budgets",
             json!({"name": "guard", "app": "slow", "maxUnavailable": 1}),
@@ -189,14 +185,16 @@ async fn yandexs_seven_minutes_and_parallel_upgrades_on_bare_metal_are_told() {
     let (group, name) = (&world.fixed, world.name_in_sandbox(&world.fixed).await);
     world.open_cluster_of(group).await;
     world
-        .add_to_cluster(
+        .cloud
+        .to_cluster_of(
             group,
             "workloads",
             json!({"name": "till", "group": name, "replicas": size(group)}),
         )
         .await;
     world
-        .add_to_cluster(
+        .cloud
+        .to_cluster_of(
             group,
             "budgets",
             json!({"name": "guard", "app": "till", "maxUnavailable": 0}),
@@ -224,9 +222,9 @@ async fn an_upgrade_of_a_whole_cluster_is_rehearsed_on_the_nodes_of_all_its_grou
     for (group, app) in [(&world.fixed, "till"), (&world.auto, "stock")] {
         let name = world.name_in_sandbox(group).await;
         let workload = json!({"name": app, "group": name});
-        world.add_to_cluster(group, "workloads", workload).await;
+        world.cloud.to_cluster_of(group, "workloads", workload).await;
         let budget = json!({"name": format!("{app}-guard"), "app": app, "maxUnavailable": 0});
-        world.add_to_cluster(group, "budgets", budget).await;
+        world.cloud.to_cluster_of(group, "budgets", budget).await;
     }
     let resources = vec![world.fixed.reference.clone(), world.auto.reference.clone()];
     let review = world.errand(Errand::Upgrade { resources }, Manner::default()).await;

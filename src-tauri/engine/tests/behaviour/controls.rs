@@ -16,13 +16,10 @@ fn waits_for(run: u32) -> impl Fn(&RunView) -> bool {
 
 /// Another copy of Nodeyard, whose write to the fixed group hangs.
 async fn colleague_at_work(world: &World) -> Arc<Engine> {
-    let folder = world.dir.path().join("other");
-    let colleague = Engine::open_at_tempo(&folder, world.profile.tempo).unwrap();
-    colleague.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
-    colleague.sync(None, false).await.unwrap();
+    let colleague = world.colleague().await;
     world.cloud.to(&world.fixed, "next-operation", json!({"outcome": "hang"})).await;
-    let group = std::slice::from_ref(&world.fixed.reference);
-    let review = colleague.review_wishes(group, &world.grow()).await.unwrap();
+    let growth = editing([&world.fixed.reference], &world.grow());
+    let review = colleague.review_errand(growth, None).await.unwrap();
     colleague.apply(&review.id, &typing(None)).unwrap();
     colleague
 }

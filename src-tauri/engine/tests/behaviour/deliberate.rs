@@ -88,7 +88,7 @@ behaviours! {
 
     #[autoscaler]
     async fn a_size_that_the_autoscaler_owns_is_refused(world) {
-        let refs = [world.auto.reference.clone()];
-        assert_mentions(world.engine.review_wishes(&refs, &[Wish::Size(3)]).await.unwrap_err(), "autoscaler owns");
+        let resize = editing([&world.auto.reference], &[Wish::Size(3)]);
+        assert_mentions(world.engine.review_errand(resize, None).await.unwrap_err(), "autoscaler owns");
     }
 }

@@ -4,20 +4,9 @@ use crate::{profiles::*, world::*};
 use nodeyard_engine::findings::{Finding, FindingFilter};
 use nodeyard_model::{
     finding::FindingKind::{self, *},
-    row::Row,
     run::RunState,
 };
 use serde_json::json;
-
-async fn synced(profile: Profile) -> World {
-    let world = World::new(profile, false).await;
-    sync(&world).await;
-    world
-}
-
-async fn sync(world: &World) {
-    world.engine.sync(None, true).await.unwrap();
-}
 
 fn of_kind(kind: FindingKind) -> FindingFilter {
     FindingFilter { kind: Some(kind), ..FindingFilter::default() }
@@ -28,13 +17,9 @@ fn find(world: &World, kind: FindingKind, name: &str) -> Option<Finding> {
     sections.flat_map(|it| it.findings).find(|it| it.subject.name == name)
 }
 
-fn group(world: &World, name: &str) -> Row {
-    world.engine.rows(&format!("name:{name}")).unwrap().remove(0)
-}
-
 async fn patch(world: &World, name: &str, patch: serde_json::Value) {
-    world.cloud.to(&group(world, name), "patch", patch).await;
-    sync(world).await;
+    world.cloud.to(&world.called(name), "patch", patch).await;
+    world.sync_nodes().await;
 }
 
 /// The finding is there with this reason, and is gone once its fix has run.
@@ -47,13 +32,13 @@ async fn assert_cured(world: &World, kind: FindingKind, name: &str, reason: &str
     let review = world.engine.review_errand(remedy.errand.into(), None).await.unwrap();
     assert_eq!(world.cloud.writes().await.len(), writes);
     assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
-    sync(world).await;
+    world.sync_nodes().await;
     assert!(find(world, kind, name).is_none(), "{name} still has {kind:?}");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_old_version_or_revision_is_upgraded() {
-    let world = synced(yandex()).await;
+    let world = World::with_nodes(yandex()).await;
     let old = json!({"versionInfo": {"currentVersion": "1.32", "versionDeprecated": true}});
     patch(&world, "ingress", old).await;
     assert_cured(&world, DeprecatedVersion, "ingress", "1.32 is deprecated", "Upgrade to 1.33")
@@ -71,31 +56,31 @@ async fn what_cannot_be_changed_in_place_is_fixed_by_a_replacement() {
         review.plan.subjects[0].assessment.changes.iter().map(|it| it.summary()).collect::<Vec<_>>()
     };
     // Its channel no longer offers the version that comes next.
-    let world = synced(yandex()).await;
-    world.engine.refresh_form(&group(&world, "legacy-reports").reference).await.unwrap();
+    let world = World::with_nodes(yandex()).await;
+    world.engine.refresh_form(&world.called("legacy-reports").reference).await.unwrap();
     assert_mentions(
         successor(&world, DeprecatedVersion, "legacy-reports").await,
         "Kubernetes + 1.32",
     );
 
-    let world = synced(selectel()).await;
+    let world = World::with_nodes(selectel()).await;
     for group in [&world.fixed, &world.auto] {
         world.cloud.to(group, "patch", json!({"preemptible": true})).await;
     }
-    sync(&world).await;
+    world.sync_nodes().await;
     assert_mentions(successor(&world, OnlyPreemptible, "analytics").await, "Preemptible + Off");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_autoscaler_at_its_maximum_gets_more_room() {
     for profile in [yandex(), selectel(), vkcloud(), vkcloud_first(), sole_tenant()] {
-        let world = synced(profile).await;
+        let world = World::with_nodes(profile).await;
         let Some(nodeyard_model::Scale::Auto { max, .. }) = world.auto.scale else {
             unreachable!()
         };
         assert!(find(&world, AtMaximum, &world.auto.name).is_none());
         world.cloud.to(&world.auto, "nodes", json!({"count": max})).await;
-        sync(&world).await;
+        world.sync_nodes().await;
         let (reason, fix) =
             (format!("of {max} nodes"), format!("Raise the maximum to {}", max + max / 2));
         assert_cured(&world, AtMaximum, &world.auto.name, &reason, &fix).await;
@@ -104,28 +89,28 @@ async fn an_autoscaler_at_its_maximum_gets_more_room() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn an_unhealthy_group_is_found_with_the_clouds_own_reason() {
-    let world = synced(yandex()).await;
+    let world = World::with_nodes(yandex()).await;
     assert_mentions(find(&world, Degraded, "payments-api").unwrap().reason, "1 node not ready: ");
     assert!(find(&world, Degraded, "legacy-reports").is_none(), "an old version is no ill health");
-    let world = synced(bare_metal()).await;
+    let world = World::with_nodes(bare_metal()).await;
     assert_eq!(
         find(&world, Degraded, "vision-qa").unwrap().reason,
-        group(&world, "vision-qa").attention[0]
+        world.called("vision-qa").attention[0]
     );
-    let world = synced(selectel()).await;
+    let world = World::with_nodes(selectel()).await;
     let failed = world.engine.rows("state:failed").unwrap().remove(0);
     assert_mentions(find(&world, Failed, &failed.name).unwrap().reason, "reports an error");
 }
 
 #[tokio::test(flavor = "multi_thread")]
 async fn auto_repair_is_turned_on_for_a_group_or_a_cluster() {
-    let world = synced(yandex()).await;
+    let world = World::with_nodes(yandex()).await;
     patch(&world, "ingress", json!({"maintenancePolicy": {"autoRepair": false}})).await;
     assert_cured(&world, AutoRepairOff, "ingress", "off for this group", "Turn on auto-repair")
         .await;
-    let world = synced(selectel()).await;
+    let world = World::with_nodes(selectel()).await;
     world.cloud.post("clusters/analytics/patch", json!({"enable_autorepair": false})).await;
-    sync(&world).await;
+    world.sync_nodes().await;
     assert_cured(&world, AutoRepairOff, "analytics", "off for this cluster", "Turn on auto-repair")
         .await;
 }
@@ -143,7 +128,7 @@ async fn limits_that_allow_no_capacity_are_tightened() {
         (bare_metal(), policy, "Upgrade one node at a time"),
     ];
     for (profile, reckless, fix) in cases {
-        let world = synced(profile).await;
+        let world = World::with_nodes(profile).await;
         let name = &world.fixed.name;
         assert!(find(&world, ZeroCapacity, name).is_none());
         patch(&world, name, reckless).await;
@@ -154,13 +139,13 @@ async fn limits_that_allow_no_capacity_are_tightened() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_cluster_with_one_zone_or_only_preemptible_nodes_is_found() {
-    let world = synced(yandex()).await;
+    let world = World::with_nodes(yandex()).await;
     assert!(
         find(&world, OneZone, "prod-main").is_none()
             && find(&world, OnlyPreemptible, "prod-main").is_none()
     );
     for name in ["api-workers", "ingress", "system"] {
-        world.cloud.delete(&format!("groups/{}", group(&world, name).id)).await;
+        world.cloud.delete(&format!("groups/{}", world.called(name).id)).await;
     }
     let allocation = world.cloud.json(&world.auto).await["allocationPolicy"].take();
     patch(&world, "batch-spot", json!({"allocationPolicy": allocation})).await;
@@ -189,7 +174,7 @@ async fn a_cluster_with_one_zone_or_only_preemptible_nodes_is_found() {
 async fn empty_servers_are_found_once_their_nodes_are_known_and_given_back() {
     let world = World::new(sole_tenant(), false).await;
     assert!(find(&world, EmptyNodes, "sql-hosts").is_none());
-    sync(&world).await;
+    world.sync_nodes().await;
     assert_cured(
         &world,
         EmptyNodes,
@@ -207,7 +192,7 @@ async fn empty_servers_are_found_once_their_nodes_are_known_and_given_back() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn many_findings_of_a_kind_are_fixed_in_one_review() {
-    let world = synced(yandex()).await;
+    let world = World::with_nodes(yandex()).await;
     for name in ["ingress", "system"] {
         patch(&world, name, json!({"maintenancePolicy": {"autoRepair": false}})).await;
     }
@@ -223,10 +208,10 @@ async fn many_findings_of_a_kind_are_fixed_in_one_review() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dismissal_outlives_a_restart_and_lapses_with_its_reason() {
-    let mut world = synced(yandex()).await;
+    let mut world = World::with_nodes(yandex()).await;
     let scale_to = async |world: &World, count: u32| {
         world.cloud.to(&world.auto, "nodes", json!({"count": count})).await;
-        sync(world).await;
+        world.sync_nodes().await;
     };
     let flagged = |world: &World| {
         world.engine.rows("finding:at-maximum name:gpu-inference").unwrap().len() == 1
@@ -236,7 +221,7 @@ async fn a_dismissal_outlives_a_restart_and_lapses_with_its_reason() {
     assert!(flagged(&world) && world.row(&world.auto).needs_attention());
     assert_eq!(world.engine.toggle_findings(&own).unwrap(), 1);
     world.restart().await;
-    sync(&world).await;
+    world.sync_nodes().await;
     assert!(!flagged(&world));
     assert_eq!(world.engine.findings(&own, 0).unwrap().dismissed, 1);
 

@@ -151,12 +151,10 @@ async fn prepare(world: &World, rng: &mut Rng, draw: fn(&mut Case)) -> Option<(R
     }
     world.cloud.to(group, "patch", case.patch).await;
     world.cloud.to(group, "reset-extremes", json!({})).await;
-    let subject = vec![group.reference.clone()];
     let review = match case.action {
-        Some(action) => world.engine.review_act(subject, action).await,
-        None => world.engine.review_wishes(&subject, &case.wishes).await,
+        Some(action) => world.review_act(group, action).await,
+        None => world.review(group, &case.wishes).await,
     };
-    let review = review.unwrap();
     let runs = review.refusal.is_none() && review.plan.steps().next().is_some();
     runs.then(|| (group.clone(), nodes, review))
 }

@@ -14,18 +14,13 @@ use nodeyard_model::{
 };
 use serde_json::json;
 
-fn decisions(world: &World) -> Vec<Wish> {
-    let named = world.fixed.named.then(|| set("name", "newcomer"));
-    world.profile.decisions.iter().map(|(id, text)| set(id, text)).chain(named).collect()
-}
-
 async fn creation(world: &World, seed: Seed) -> Review {
     let place = world.engine.place_of(&world.fixed.reference).unwrap();
-    world.engine.review_creation(Kind::Group, &place, &seed, &decisions(world)).await.unwrap()
+    world.engine.review_creation(Kind::Group, &place, &seed, &world.decisions()).await.unwrap()
 }
 
 async fn deletion(world: &World) -> Review {
-    world.engine.review_act(vec![world.elsewhere.reference.clone()], Act::Delete).await.unwrap()
+    world.review_act(&world.elsewhere, Act::Delete).await
 }
 
 async fn count(world: &World) -> usize {
@@ -44,7 +39,7 @@ behaviours! {
         let (before, place) = (count(&world).await, world.engine.place_of(&world.fixed.reference).unwrap());
         assert!(world.engine.places(Kind::Group).unwrap().iter().any(|it| it.place == place && it.unavailable.is_none()));
         let draft = world.engine.begin_draft(Kind::Group, &place, &Seed::Blank).await.unwrap();
-        for wish in decisions(&world) {
+        for wish in world.decisions() {
             let Wish::Field { id, text } = wish else { unreachable!() };
             world.engine.edit(&draft, FormAction::Enter { field: id, text }).await.unwrap();
         }
@@ -87,7 +82,7 @@ behaviours! {
     async fn a_crash_after_a_creation_is_sent_makes_one_group(world) {
         let before = count(&world).await;
         let run = world.start_into(&creation(&world, Seed::Blank).await, "after", json!({"kind": "hang"})).await;
-        until("the write lands", async || (world.cloud.effects().await == 1).then_some(())).await;
+        world.until_a_write_lands().await;
         let run = world.resume(run).await;
         assert_created_once(&world, &run, before).await;
     }
@@ -111,7 +106,7 @@ behaviours! {
     #[creation]
     async fn a_name_that_is_taken_is_refused_before_anything_is_sent(world) {
         let place = world.engine.place_of(&world.fixed.reference).unwrap();
-        let wishes = [decisions(&world), vec![set("name", &world.fixed.name)]].concat();
+        let wishes = [world.decisions(), vec![set("name", &world.fixed.name)]].concat();
         match world.engine.review_creation(Kind::Group, &place, &Seed::Blank, &wishes).await {
             Ok(review) => assert_mentions(review.refusal, "is taken"),
             Err(error) => assert!(!world.fixed.named, "{error}"),
@@ -167,12 +162,12 @@ behaviours! {
 
     #[node_removal]
     async fn removing_named_nodes_takes_typed_confirmation_and_removes_just_those(world) {
-        world.engine.sync(None, true).await.unwrap();
+        world.sync_nodes().await;
         let group = world.engine.group(&world.fixed.reference).unwrap();
         let eligible = group.actions.iter().find(|it| it.id == "remove").unwrap().nodes.clone().unwrap();
         let nodes = eligible[eligible.len() - 2..].to_vec();
         let act = Act::Action { id: "remove".into(), nodes: nodes.clone() };
-        let review = world.engine.review_act(vec![world.fixed.reference.clone()], act).await.unwrap();
+        let review = world.review_act(&world.fixed, act).await;
         assert!(review.plan.confirmation.is_some());
 
         assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
@@ -208,7 +203,7 @@ async fn of_several_nameless_groups_that_match_a_creation_the_user_picks() {
     let run = world
         .start_into(&creation(&world, Seed::Blank).await, "after", json!({"kind": "hang"}))
         .await;
-    until("the write lands", async || (world.cloud.effects().await == 1).then_some(())).await;
+    world.until_a_write_lands().await;
     world.restart().await;
     assert_ended(
         &world.finish(world.start(&creation(&world, Seed::Blank).await)).await,
@@ -229,7 +224,7 @@ async fn a_reinstall_that_is_never_answered_is_not_sent_again() {
     let world = World::new(selectel(), false).await;
     let node = world.engine.group(&world.fixed.reference).unwrap().nodes.unwrap().remove(0);
     let act = Act::Action { id: "reinstall".into(), nodes: vec![node.title().into()] };
-    let review = world.engine.review_act(vec![world.fixed.reference.clone()], act).await.unwrap();
+    let review = world.review_act(&world.fixed, act).await;
     let run =
         world.finish(world.start_into(&review, "before", json!({"kind": "drop"})).await).await;
     assert_eq!((question(&run), world.cloud.writes().await.len()), (&Question::OutcomeUnknown, 1));
@@ -271,7 +266,7 @@ async fn a_shrink_that_would_now_take_other_machines_is_reviewed_again() {
 async fn a_setting_that_a_creation_would_leave_out_is_refused() {
     let world = World::new(crate::profiles::sole_tenant(), false).await;
     let place = world.engine.place_of(&world.fixed.reference).unwrap();
-    let wishes = [decisions(&world), vec![set("shared_with", "other-project")]].concat();
+    let wishes = [world.decisions(), vec![set("shared_with", "other-project")]].concat();
     let refused = world.engine.review_creation(Kind::Group, &place, &Seed::Blank, &wishes).await;
     assert_mentions(refused.unwrap_err(), "shared_with does not apply");
 }

@@ -15,6 +15,7 @@ macro_rules! providers {
     (operations) => {
         providers!(yandex, sole_tenant, bare_metal);
     };
+    (upgrades) => { providers!(yandex, selectel, vkcloud); };
     (node_removal) => { providers!(selectel, sole_tenant); };
     ($($provider:ident),+) => {$(
         mod $provider {
@@ -62,6 +63,7 @@ mod held;
 mod history;
 mod iac;
 mod life;
+mod many;
 mod no_edit_no_write;
 mod presets;
 mod profiles;

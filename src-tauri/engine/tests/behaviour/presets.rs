@@ -18,8 +18,7 @@ behaviours! {
         assert_eq!(mine.settings, theirs.settings);
 
         let place = world.engine.place_of(&world.fixed.reference).unwrap();
-        let named = world.fixed.named.then(|| set("name", "newcomer"));
-        let wishes: Vec<_> = world.profile.decisions.iter().map(|(id, text)| set(id, text)).chain(named).collect();
+        let wishes = world.decisions();
         let review = world.engine.review_creation(Kind::Group, &place, &Seed::Preset { name: "Theirs".into() }, &wishes).await;
         let run = world.finish(world.start(&review.unwrap())).await;
         assert_ended(&run, RunState::Done);

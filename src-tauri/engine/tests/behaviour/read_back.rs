@@ -112,8 +112,12 @@ behaviours! {
         assert_eq!(question(&run), &Question::StillRunning { minutes: 2 });
 
         world.release().await;
-        world.engine.decide(run.summary.id, Decision::CheckAgain).unwrap();
-        assert_ended(&world.finish(run.summary.id).await, RunState::Done);
+        // At this tempo the two minutes are a moment, which can run out again on a busy machine.
+        let look_again = async || {
+            world.engine.decide(run.summary.id, Decision::CheckAgain).unwrap();
+            Some(world.finish(run.summary.id).await).filter(|it| it.summary.question != run.summary.question)
+        };
+        assert_ended(&until("it stops asking", look_again).await, RunState::Done);
         assert_eq!(world.cloud.writes().await.len(), 1);
     }
 

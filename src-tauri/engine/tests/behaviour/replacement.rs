@@ -15,7 +15,7 @@ use nodeyard_model::{
     row::Row,
     run::{Question, RunId, RunState},
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 const ASKING: Manner = Manner { approval: true, ..Manner::USUAL };
 const DRAINING: Manner = Manner { drain: true, ..Manner::USUAL };
@@ -45,10 +45,6 @@ async fn exists(world: &World, group: &Row) -> bool {
     world.cloud.groups(world.profile.provider).await.iter().any(|it| it["id"] == group.id)
 }
 
-async fn in_cluster(world: &World, group: &Row, what: &str, body: Value) {
-    world.cloud.post(&format!("clusters/{}/{what}", group.cluster.as_ref().unwrap()), body).await;
-}
-
 /// How many pods were evicted, having checked that none was lost any other way.
 async fn evictions(world: &World, group: &Row) -> usize {
     let record =
@@ -58,19 +54,21 @@ async fn evictions(world: &World, group: &Row) -> usize {
 }
 
 async fn cordons(world: &World, group: &Row) -> usize {
-    let nodes = world.engine.cluster_view(&group.reference).await.unwrap();
-    format!("{nodes:?}").matches("cordoned: true").count()
+    let nodes = world.engine.cluster_view(&group.reference).await.unwrap().nodes.unwrap();
+    let seen: Vec<_> = nodes.into_iter().filter_map(|it| it.kubernetes).collect();
+    assert!(!seen.is_empty(), "the cluster shows none of the group's nodes");
+    seen.iter().filter(|it| it.cordoned).count()
 }
 
 async fn budget(world: &World, at_least: u32) {
     let budget = json!({"name": "guard", "app": "vault", "minAvailable": at_least});
-    in_cluster(world, &world.elsewhere, "budgets", budget).await;
+    world.cloud.to_cluster_of(&world.elsewhere, "budgets", budget).await;
 }
 
 /// Puts two pods on `elsewhere`, under a budget that can spare neither.
 async fn guard_a_workload(world: &World) {
     let workload = json!({"name": "vault", "group": world.profile.elsewhere, "replicas": 2});
-    in_cluster(world, &world.elsewhere, "workloads", workload).await;
+    world.cloud.to_cluster_of(&world.elsewhere, "workloads", workload).await;
     budget(world, 2).await;
 }
 
@@ -99,7 +97,7 @@ behaviours! {
         // An autoscaler adds a node meanwhile, and a pod lands on it.
         world.cloud.to(old, "nodes", json!({"count": nodes + 1})).await;
         let drained = evictions(&world, old).await;
-        in_cluster(&world, old, "workloads", json!({"name": "late", "group": world.profile.elsewhere})).await;
+        world.cloud.to_cluster_of(old, "workloads", json!({"name": "late", "group": world.profile.elsewhere})).await;
         world.engine.decide(run, Decision::Approve).unwrap();
         assert_ended(&world.finish(run).await, RunState::Done);
         assert!(drained > 0 && evictions(&world, old).await > drained && !exists(&world, old).await);
@@ -299,7 +297,7 @@ behaviours! {
 async fn removes_drained(world: &World, errand: Errand, writes: usize) {
     give_access(world);
     let everywhere = json!({"name": "wide", "group": world.profile.fixed, "replicas": 30, "cpuMillis": 10, "memoryMib": 10});
-    in_cluster(world, &world.fixed, "workloads", everywhere).await;
+    world.cloud.to_cluster_of(&world.fixed, "workloads", everywhere).await;
     assert_ended(
         &world.finish(world.start(&world.errand(errand, DRAINING).await)).await,
         RunState::Done,

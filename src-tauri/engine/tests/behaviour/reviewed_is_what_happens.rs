@@ -152,8 +152,8 @@ behaviours! {
     #[labels]
     async fn one_plan_changes_several_groups(world) {
         let groups = [&world.fixed, &world.auto, &world.elsewhere];
-        let refs = groups.map(|row| row.reference.clone());
-        let review = world.engine.review_wishes(&refs, &world.harmless()).await.unwrap();
+        let errand = editing(groups.map(|row| &row.reference), &world.harmless());
+        let review = world.errand(errand, Default::default()).await;
 
         assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
         for group in groups {

@@ -5,7 +5,7 @@ use nodeyard_model::capacity::Breakdown;
 behaviours! {
     #[all]
     async fn every_listed_node_leads_to_its_group_and_is_counted_once(world) {
-        world.engine.sync(None, true).await.unwrap();
+        world.sync_nodes().await;
         world.go_offline().await;
         world.reopen().await;
 

@@ -99,10 +99,10 @@ behaviours! {
     async fn rows_keep_their_places_while_held(world) {
         let by_nodes = view(SortBy::Nodes);
         world.cloud.to(&world.auto, "nodes", json!({"count": 1})).await;
-        world.engine.sync(None, true).await.unwrap();
+        world.sync_nodes().await;
         let before = ids(&world, &by_nodes, false);
         world.cloud.to(&world.auto, "nodes", json!({"count": 99})).await;
-        world.engine.sync(None, true).await.unwrap();
+        world.sync_nodes().await;
 
         assert_eq!(ids(&world, &by_nodes, true), before);
         assert_ne!(before[0], world.auto.id);

@@ -100,7 +100,7 @@ behaviours! {
     async fn a_count_is_the_clouds_or_unknown(world) {
         let real = world.cloud.node_count(&world.auto).await as u32;
         assert!([None, Some(real)].contains(&world.auto.nodes));
-        world.engine.sync(None, true).await.unwrap();
+        world.sync_nodes().await;
         assert_eq!(world.row(&world.auto).nodes, Some(real));
     }
 

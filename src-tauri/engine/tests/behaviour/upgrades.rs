@@ -1,10 +1,11 @@
 //! A cluster goes up by exactly one minor version, once.
 
 use crate::world::*;
-use nodeyard_engine::review::Review;
+use nodeyard_engine::review::{Review, Wish};
 use nodeyard_model::{
     EffectKind, Kind, Ref,
     field::id,
+    plan::Manner,
     run::{Question, RunState},
 };
 use serde_json::{Value, json};
@@ -54,9 +55,12 @@ fn cluster(world: &World, name: &str) -> Ref {
     world.engine.find_to_change(Kind::Cluster, name).unwrap()
 }
 
+async fn review_edit(world: &World, name: &str, wishes: &[Wish]) -> Review {
+    world.errand(editing([&cluster(world, name)], wishes), Manner::default()).await
+}
+
 async fn review(world: &World, version: &str) -> Review {
-    let cluster = cluster(world, ladder(world).cluster);
-    world.engine.review_wishes(&[cluster], &[set(id::VERSION, version)]).await.unwrap()
+    review_edit(world, ladder(world).cluster, &[set(id::VERSION, version)]).await
 }
 
 async fn review_next(world: &World) -> Review {
@@ -87,20 +91,8 @@ async fn order(world: &World, outcome: Value) {
     world.cloud.post(&format!("clusters/{}/next-operation", ladder(world).cluster), outcome).await;
 }
 
-macro_rules! upgrades {
-    ($(async fn $name:ident($world:ident) $body:block)*) => {$(
-        mod $name {
-            use super::*;
-
-            #[allow(unused_mut)]
-            async fn behaviour(mut $world: World) $body
-
-            providers!(yandex, selectel, vkcloud);
-        }
-    )*};
-}
-
-upgrades! {
+behaviours! {
+    #[upgrades]
     async fn the_next_minor_version_is_the_only_option_and_the_newest_has_none(world) {
         let Ladder { cluster, next, newest, .. } = ladder(&world);
         assert_eq!(offer(&world, cluster).await, (vec![next.to_owned()], None));
@@ -114,6 +106,7 @@ upgrades! {
         assert_mentions(locked, "newest version on offer");
     }
 
+    #[upgrades]
     async fn an_upgrade_is_marked_irreversible_and_followed_to_its_end(world) {
         let review = review(&world, ladder(&world).next_minor).await;
         let subject = &review.plan.subjects[0];
@@ -127,14 +120,16 @@ upgrades! {
         assert_eq!((was_rolled, &group["busy"]), (ladder(&world).effect.disturbs(), &json!(false)));
     }
 
+    #[upgrades]
     async fn a_crash_before_the_reply_does_not_upgrade_twice(world) {
         let run = world.start_into(&review_next(&world).await, "after", json!({"kind": "hang"})).await;
-        until("the write lands", async || (world.cloud.effects().await == 1).then_some(())).await;
+        world.until_a_write_lands().await;
         assert_ended(&world.resume(run).await, RunState::Done);
         assert_upgraded_once(&world).await;
         assert_eq!(world.cloud.writes().await.len(), 1);
     }
 
+    #[upgrades]
     async fn a_lost_request_is_repeated_only_if_it_names_its_version(world) {
         let review = review_next(&world).await;
         let is_relative = review.plan.steps().next().unwrap().preview.as_ref().unwrap().relative;
@@ -149,6 +144,7 @@ upgrades! {
         }
     }
 
+    #[upgrades]
     async fn a_cluster_that_someone_upgraded_after_the_review_is_not_taken_further(world) {
         someone_sets(&world, if world.profile.provider == "yandex" { "1.32" } else { "1.32.1" }).await;
         let review = review(&world, "1.33").await;
@@ -157,6 +153,7 @@ upgrades! {
         assert_eq!(world.cloud.writes().await.len(), 0);
     }
 
+    #[upgrades]
     async fn an_upgrade_that_fails_or_changes_nothing_is_no_success(world) {
         for outcome in ["ignore", "fail"] {
             order(&world, json!({"outcome": outcome, "message": "etcd is unwell"})).await;
@@ -178,8 +175,7 @@ async fn a_yandex_master_waits_for_a_group_that_it_would_leave_behind() {
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_first_generation_cluster_is_not_upgraded() {
     let world = World::new(crate::profiles::vkcloud_first(), false).await;
-    let cluster = cluster(&world, "legacy-erp");
-    let review = world.engine.review_wishes(&[cluster], &[set(id::VERSION, "1.33")]).await.unwrap();
+    let review = review_edit(&world, "legacy-erp", &[set(id::VERSION, "1.33")]).await;
     assert_mentions(review.plan.subjects[0].blockers().next(), "first-generation");
 }
 
@@ -187,8 +183,7 @@ async fn a_first_generation_cluster_is_not_upgraded() {
 async fn selectel_takes_new_settings_and_the_upgrade_in_calls_of_their_own() {
     let world = World::new(crate::profiles::selectel(), false).await;
     let wishes = [set(id::VERSION, "1.34"), set("auto_repair", "off")];
-    let review =
-        world.engine.review_wishes(&[cluster(&world, "analytics")], &wishes).await.unwrap();
+    let review = review_edit(&world, "analytics", &wishes).await;
     assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
     let methods: Vec<_> =
         world.cloud.writes().await.iter().map(|it| it["method"].clone()).collect();

@@ -10,7 +10,7 @@ use nodeyard_engine::{
     runs::RunView,
 };
 use nodeyard_model::{
-    Ref, Scale, Values,
+    Act, Ref, Scale, Values,
     plan::Manner,
     row::Row,
     run::{Question, RunId, RunState},
@@ -52,6 +52,10 @@ pub async fn until<T>(what: &str, mut condition: impl AsyncFnMut() -> Option<T>)
 
 pub fn set(id: &str, text: &str) -> Wish {
     Wish::Field { id: id.into(), text: text.into() }
+}
+
+pub fn editing<'a>(resources: impl IntoIterator<Item = &'a Ref>, wishes: &[Wish]) -> Errand {
+    Errand::Edit { resources: resources.into_iter().cloned().collect(), wishes: wishes.into() }
 }
 
 pub fn typing(phrase: Option<&str>) -> Consent {
@@ -104,6 +108,8 @@ impl World {
         if flipped {
             cloud.post("quirks/flip", json!({})).await;
         }
+        // The fleet starts with a long upgrade under way, which must not end in the middle of a test.
+        cloud.post("clock", json!({"advanceSeconds": 10_000})).await;
         let engine = Engine::open_at_tempo(&dir.path().join("data"), profile.tempo).unwrap();
         engine.add_account(cloud.new_account(profile.account)).await.unwrap();
         let report = engine.sync(None, false).await.unwrap();
@@ -117,6 +123,22 @@ impl World {
         let (fixed, auto, elsewhere) =
             (row(profile.fixed), row(profile.auto), row(profile.elsewhere));
         World { profile, flipped, engine, fixed, auto, elsewhere, cloud, dir }
+    }
+
+    /// With the nodes of every group read too.
+    pub async fn with_nodes(profile: Profile) -> World {
+        let world = World::new(profile, false).await;
+        world.sync_nodes().await;
+        world
+    }
+
+    /// Another copy of Nodeyard, signed in to the same account.
+    pub async fn colleague(&self) -> Arc<Engine> {
+        let folder = self.dir.path().join("theirs");
+        let colleague = Engine::open_at_tempo(&folder, self.profile.tempo).unwrap();
+        colleague.add_account(self.cloud.new_account(self.profile.account)).await.unwrap();
+        colleague.sync(None, false).await.unwrap();
+        colleague
     }
 
     pub fn data_dir(&self) -> PathBuf {
@@ -157,6 +179,10 @@ impl World {
         self.engine.sync(None, false).await.unwrap().accounts.remove(0)
     }
 
+    pub async fn sync_nodes(&self) {
+        self.engine.sync(None, true).await.unwrap();
+    }
+
     pub fn account(&self) -> AccountView {
         self.engine.accounts().unwrap().remove(0)
     }
@@ -170,8 +196,17 @@ impl World {
         self.engine.rows("").unwrap().into_iter().find(|row| row.reference == *reference)
     }
 
+    pub fn called(&self, name: &str) -> Row {
+        self.engine.rows("").unwrap().into_iter().find(|row| row.name == name).expect(name)
+    }
+
     pub async fn review(&self, group: &Row, wishes: &[Wish]) -> Review {
-        self.engine.review_wishes(std::slice::from_ref(&group.reference), wishes).await.unwrap()
+        self.errand(editing([&group.reference], wishes), Manner::default()).await
+    }
+
+    pub async fn review_act(&self, group: &Row, act: Act) -> Review {
+        let resources = vec![group.reference.clone()];
+        self.errand(Errand::Act { resources, act }, Manner::default()).await
     }
 
     pub async fn errand(&self, errand: Errand, manner: Manner) -> Review {
@@ -250,6 +285,12 @@ impl World {
         set("machines", &gone.chain(new).collect::<Vec<_>>().join("\n"))
     }
 
+    /// What a new group beside `fixed` must be told.
+    pub fn decisions(&self) -> Vec<Wish> {
+        let named = self.fixed.named.then(|| set("name", "newcomer"));
+        self.profile.decisions.iter().map(|(id, text)| set(id, text)).chain(named).collect()
+    }
+
     pub fn grow(&self) -> [Wish; 1] {
         [self.resize(&self.fixed, size(&self.fixed) + 1)]
     }
@@ -314,6 +355,10 @@ impl World {
 
     pub async fn until_a_write_arrives(&self) {
         until("a write arrives", async || self.cloud.writes().await.pop()).await;
+    }
+
+    pub async fn until_a_write_lands(&self) {
+        until("a write lands", async || (self.cloud.effects().await == 1).then_some(())).await;
     }
 
     /// Faults every listing of the groups beside `fixed`.

@@ -1,5 +1,8 @@
-use super::{places, synced, view};
-use crate::{profiles, world::assert_mentions};
+use super::{places, view};
+use crate::{
+    profiles,
+    world::{World, assert_mentions},
+};
 use nodeyard_engine::{
     calendar::{CalendarEntry, CalendarKind, CalendarView, Gesture, Grip, WindowKey},
     errands::Errand,
@@ -28,7 +31,7 @@ pub fn creating(resource: &Ref, day: u8, minute: u32) -> Gesture {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dragged_window_is_a_draft_that_is_sent_in_utc_with_its_policy_intact() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let (engine, group) = (&world.engine, &world.fixed.reference);
     let gesture = moving(&[&world.entry("api-workers")], -3 * 1440 + 90);
     let preview = engine.preview_gesture(&view(""), &gesture).unwrap();
@@ -60,7 +63,7 @@ async fn a_dragged_window_is_a_draft_that_is_sent_in_utc_with_its_policy_intact(
 
 #[tokio::test(flavor = "multi_thread")]
 async fn several_windows_move_at_once_and_leave_the_rest_of_their_drafts_alone() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let (engine, group) = (&world.engine, &world.fixed.reference);
     engine.edit(group, world.harmless_entry()).await.unwrap();
     let both = |minutes| moving(&[&world.entry("api-workers"), &world.entry("ledger")], minutes);
@@ -83,7 +86,7 @@ async fn several_windows_move_at_once_and_leave_the_rest_of_their_drafts_alone()
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_clusters_window_names_every_group_that_it_takes_along() {
-    let world = synced(profiles::selectel()).await;
+    let world = World::with_nodes(profiles::selectel()).await;
     let only_one = CalendarView { resources: vec![world.fixed.reference.clone()], ..view("") };
     let placing =
         world.engine.commit_gesture(&only_one, &moving(&[&world.entry("analytics")], -45)).unwrap();
@@ -98,7 +101,7 @@ async fn a_clusters_window_names_every_group_that_it_takes_along() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_window_that_is_fixed_at_creation_snaps_and_needs_a_successor() {
-    let world = synced(profiles::sole_tenant()).await;
+    let world = World::with_nodes(profiles::sole_tenant()).await;
     let engine = &world.engine;
     let mut placing = engine
         .commit_gesture(&view(""), &moving(&[&world.entry("licence-hosts")], 11 * 60))
@@ -130,7 +133,7 @@ async fn a_window_that_is_fixed_at_creation_snaps_and_needs_a_successor() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_presets_window_is_edited_on_the_same_grid() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let (engine, preset) = (&world.engine, Ref::preset("yandex", "small"));
     let value = Some(Value::Window(Window::AnyTime));
     engine
@@ -148,7 +151,7 @@ async fn a_presets_window_is_edited_on_the_same_grid() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn where_the_cloud_keeps_no_windows_a_drag_makes_a_change_window() {
-    let world = synced(profiles::vkcloud()).await;
+    let world = World::with_nodes(profiles::vkcloud()).await;
     let engine = &world.engine;
     let placing =
         engine.commit_gesture(&view(""), &creating(&world.fixed.reference, 2, 60)).unwrap();

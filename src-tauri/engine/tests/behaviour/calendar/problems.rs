@@ -1,4 +1,4 @@
-use super::{synced, view};
+use super::view;
 use crate::{
     profiles,
     world::{World, assert_mentions},
@@ -66,7 +66,7 @@ fn next_month() -> Freeze {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn each_problem_with_a_groups_window_ends_with_its_fix() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     // The filter hides the other group, and changes neither the problem nor the share.
     let overlap = world.fix("name:ingress", Kind::Overlap).await;
     assert_eq!(overlap.subject, "prod-main · Thu 02:00–04:00");
@@ -99,7 +99,7 @@ async fn each_problem_with_a_groups_window_ends_with_its_fix() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_utc_window_is_a_problem_only_on_a_clock_that_changes() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     assert!(world.problem("name:ledger", Kind::ClockChange).is_none());
     let early = world.clock_change("ledger", "2035-01-10T12:00:00Z").unwrap();
     assert_mentions(&early.text, "from 25 March it is Sat 00:00–04:00");
@@ -109,7 +109,7 @@ async fn a_utc_window_is_a_problem_only_on_a_clock_that_changes() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_window_keeps_its_local_time_once_and_only_after_its_last_opening() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     // Berlin's clocks go forward on Sunday the 25th. The window is Friday 22:00–02:00 UTC.
     let [open, closed, after] =
         ["2035-03-24T01:00:00Z", "2035-03-24T03:00:00Z", "2035-03-30T12:00:00Z"];
@@ -139,7 +139,7 @@ async fn a_window_keeps_its_local_time_once_and_only_after_its_last_opening() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn staggering_part_of_a_cluster_keeps_clear_of_the_rest() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let chosen = CalendarView { resources: vec![world.called("system").reference], ..view("") };
     for (part, per_cluster) in [(view("name:system"), true), (chosen, false)] {
         let stagger = |hours| {
@@ -161,7 +161,7 @@ async fn staggering_part_of_a_cluster_keeps_clear_of_the_rest() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn a_dismissed_problem_stays_hidden_until_it_changes() {
-    let mut world = synced(profiles::yandex()).await;
+    let mut world = World::with_nodes(profiles::yandex()).await;
     world
         .engine
         .dismiss_window_problems(&[world.problem("", Kind::Overlap).unwrap().id], true)
@@ -183,7 +183,7 @@ async fn a_dismissed_problem_stays_hidden_until_it_changes() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn the_fix_for_a_window_that_is_fixed_at_creation_is_a_successor() {
-    let world = synced(profiles::sole_tenant()).await;
+    let world = World::with_nodes(profiles::sole_tenant()).await;
     let problem = world.problem("name:licence-hosts", Kind::WorkingHours).unwrap();
     let WindowFix::Successor { successor } = problem.fix else { panic!("{problem:?}") };
     assert_eq!(successor.edits[0].to.as_ref().unwrap().to_string(), "Daily 00:00–04:00 UTC");
@@ -191,7 +191,7 @@ async fn the_fix_for_a_window_that_is_fixed_at_creation_is_a_successor() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn stagger_says_what_to_relax_and_the_cloud_takes_its_proposal() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let stagger =
         |limits: &StaggerLimits| world.engine.stagger(&view("cluster:prod-main"), limits).unwrap();
     let allowed = vec![Hours::parse("mon-thu 00:00-05:00").unwrap()];
@@ -234,7 +234,7 @@ async fn stagger_says_what_to_relax_and_the_cloud_takes_its_proposal() {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn protected_dates_switch_upgrades_off_and_restore_only_those() {
-    let world = synced(profiles::yandex()).await;
+    let world = World::with_nodes(profiles::yandex()).await;
     let engine = &world.engine;
     world.set_policy("system", json!({"autoUpgrade": false})).await;
     let main = Freeze {

@@ -12,8 +12,7 @@ fn standings(world: &World) -> Vec<(String, DraftStanding)> {
 async fn drafts_made_offline_outlive_a_restart_and_are_planned_again_when_the_cloud_is_back() {
     let mut world = World::new(yandex(), false).await;
     let rows = ["api-workers", "gpu-inference", "ledger", "ingress"];
-    let [ready, rivalled, deleted, made] =
-        rows.map(|name| world.engine.rows(&format!("name:{name}")).unwrap().remove(0));
+    let [ready, rivalled, deleted, made] = rows.map(|name| world.called(name));
     world.go_offline().await;
     world.sync().await;
     for group in [&made, &deleted, &rivalled, &ready] {

@@ -2,6 +2,7 @@
 
 use super::*;
 use chrono::TimeDelta;
+use nodeyard_engine::Engine;
 use nodeyard_model::State;
 use rusqlite::Connection;
 
@@ -28,10 +29,10 @@ async fn an_unchanged_sync_writes_nothing_to_the_data_file() {
         [selectel(), sole_tenant(), crate::profiles::bare_metal(), crate::profiles::vkcloud()]
     {
         let world = World::new(profile, false).await;
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         let db = data(&world);
         let before = number(&db, "PRAGMA data_version");
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         assert_eq!(number(&db, "PRAGMA data_version"), before, "{}", world.profile.provider);
 
         world.meanwhile(&world.fixed, world.profile.harmless.other).await;
@@ -43,7 +44,7 @@ async fn an_unchanged_sync_writes_nothing_to_the_data_file() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_lost_cache_loses_no_past_and_hides_no_change() {
     let mut world = World::new(yandex(), false).await;
-    sync_nodes(&world).await;
+    world.sync_nodes().await;
     let (then, untouched) = (Utc::now(), history(&world, &world.auto).len());
     without_the_cache(&mut world).await;
     assert_eq!(world.engine.rows("").unwrap(), []);

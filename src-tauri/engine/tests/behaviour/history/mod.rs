@@ -9,7 +9,6 @@ use crate::{
 };
 use chrono::Utc;
 use nodeyard_engine::{
-    Engine,
     errands::Errand,
     history::{FeedFilter, HistoryEntry, Side},
 };
@@ -38,10 +37,6 @@ fn row_at(world: &World, group: &Row, at: Time) -> Option<Row> {
 
 fn side(group: &Row, at: Option<Time>) -> Side {
     Side { group: group.reference.clone(), at }
-}
-
-async fn sync_nodes(world: &World) {
-    world.engine.sync(None, true).await.unwrap();
 }
 
 async fn label(world: &World, group: &Row, key: &str, value: &str) {
@@ -73,11 +68,11 @@ behaviours! {
 
     #[autoscaler]
     async fn the_autoscalers_work_is_marked_and_charted(world) {
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         let before = world.row(&world.auto).nodes.unwrap();
         let then = Utc::now();
         world.cloud.to(&world.auto, "nodes", json!({"count": before + 1})).await;
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
 
         let entry = history(&world, &world.auto).remove(0);
         assert_eq!(entry.origin, Some(ChangeOrigin::Autoscaler));
@@ -94,7 +89,7 @@ behaviours! {
     #[creation]
     async fn a_deleted_group_can_be_created_again_as_it_was(world) {
         let (group, values) = (&world.elsewhere, world.values(&world.elsewhere.reference));
-        let review = world.engine.review_act(vec![group.reference.clone()], Act::Delete).await.unwrap();
+        let review = world.review_act(group, Act::Delete).await;
         let deleting = world.finish(world.start(&review)).await.summary.id;
         let deleted = world.engine.deleted_groups("", 10).unwrap().groups.remove(0);
         assert_eq!((&deleted.row.name, &deleted.row.cluster), (&group.name, &group.cluster));
@@ -165,10 +160,7 @@ async fn a_write_to_a_group_that_was_then_left_out_explains_no_later_change() {
 async fn a_change_made_elsewhere_names_its_author_where_the_cloud_does() {
     for (profile, names_authors) in [(yandex(), true), (sole_tenant(), true), (selectel(), false)] {
         let mut world = World::new(profile, false).await;
-        let colleague =
-            Engine::open_at_tempo(&world.dir.path().join("theirs"), world.profile.tempo).unwrap();
-        colleague.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
-        colleague.sync(None, false).await.unwrap();
+        let colleague = world.colleague().await;
         let own = std::mem::replace(&mut world.engine, colleague);
         assert_ended(&world.apply(&world.fixed, &world.grow()).await, RunState::Done);
         world.engine = own;
@@ -186,12 +178,9 @@ async fn a_change_made_elsewhere_names_its_author_where_the_cloud_does() {
 async fn the_autoscaler_is_not_mistaken_for_whoever_edited_a_label_or_failed() {
     for fails in [false, true] {
         let mut world = World::new(yandex(), false).await;
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         let nodes = world.row(&world.auto).nodes.unwrap();
-        let colleague =
-            Engine::open_at_tempo(&world.dir.path().join("theirs"), world.profile.tempo).unwrap();
-        colleague.add_account(world.cloud.new_account(world.profile.account)).await.unwrap();
-        colleague.sync(None, false).await.unwrap();
+        let colleague = world.colleague().await;
         let own = std::mem::replace(&mut world.engine, colleague);
         if fails {
             world.cloud.to(&world.auto, "next-operation", json!({"outcome": "fail"})).await;
@@ -200,7 +189,7 @@ async fn the_autoscaler_is_not_mistaken_for_whoever_edited_a_label_or_failed() {
         assert_ended(&world.apply(&world.auto, &world.harmless()).await, ended);
         world.engine = own;
         world.cloud.to(&world.auto, "nodes", json!({"count": nodes + 1})).await;
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         world.engine.witness(&world.auto.reference).await.unwrap();
 
         let operation =
@@ -228,7 +217,7 @@ async fn the_fleet_at_any_time_is_what_was_listed_then() {
     };
     let mut moments = vec![];
     for turn in 0..16 {
-        let rows = world.engine.rows("-name:search-shards").unwrap();
+        let rows = world.engine.rows("").unwrap();
         let group = &rows[random.usize(..rows.len())];
         match (random.u8(..6), group.scale) {
             (0, _) => world.cloud.delete(&format!("groups/{}", group.id)).await,
@@ -246,7 +235,7 @@ async fn the_fleet_at_any_time_is_what_was_listed_then() {
             }
             _ => label(&world, group, "turn", &turn.to_string()).await,
         }
-        sync_nodes(&world).await;
+        world.sync_nodes().await;
         moments.push((Utc::now(), essence(world.engine.rows("").unwrap())));
     }
 
@@ -311,10 +300,8 @@ async fn two_groups_or_two_moments_are_set_side_by_side_and_one_can_go_back() {
     assert_mentions(gone.unwrap_err(), "ledger is not in the fleet now");
 
     let fleet = world.engine.compare_fleet("", then, None, 10).unwrap();
-    let mut told: Vec<_> =
+    let told: Vec<_> =
         fleet.differences.iter().map(|it| (&*it.subject.name, it.happened)).collect();
-    // Its upgrade is under way when the sandbox starts, and ends whenever it does.
-    told.retain(|(name, _)| *name != "search-shards");
     assert_eq!(told, [("api-workers", Happened::Changed), ("ledger", Happened::Deleted)]);
 
     let comparison =
