@@ -1,12 +1,11 @@
 // An account's status in words, and the one next action for each kind of trouble.
 
-import { CloudOff, KeyRound, type LucideIcon } from "lucide-react";
+import { CloudOff, KeyRound } from "lucide-react";
 import { toastFailure } from "../backend/client";
 import { type AccountStatus, commands } from "../bindings";
 import { go, prompt } from "../navigation";
-import { Status, type Tone } from "../parts";
+import { type Look, Status } from "../parts";
 
-type Look = { word: string; tone: Tone; icon?: LucideIcon };
 type Action = { label: string; run: (account: string) => void };
 
 export const ACCOUNT_STATES: Record<AccountStatus, Look> = {

@@ -1,8 +1,6 @@
-import { CirclePause, History, type LucideIcon } from "lucide-react";
+import { CirclePause, History } from "lucide-react";
 import type { Row, State } from "../bindings";
-import { Status, StatusIcon, type Tone } from "../parts";
-
-type Look = { word: string; tone: Tone; icon?: LucideIcon };
+import { type Look, Status, StatusIcon } from "../parts";
 
 export const GROUP_STATES: Record<State, Look> = {
   failed: { word: "Failed", tone: "failed" },

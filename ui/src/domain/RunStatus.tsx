@@ -1,8 +1,6 @@
-import { CirclePause, CircleSlash, Clock, type LucideIcon, Snowflake } from "lucide-react";
+import { CirclePause, CircleSlash, Clock, Snowflake } from "lucide-react";
 import type { Question, RunState, Span } from "../bindings";
-import { Status, type Tone } from "../parts";
-
-type Look = { word: string; tone: Tone; icon?: LucideIcon };
+import { type Look, Status } from "../parts";
 
 export const RUN_STATES: Record<RunState, Look> = {
   running: { word: "Running", tone: "changing" },

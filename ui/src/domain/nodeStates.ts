@@ -1,7 +1,7 @@
 import type { NodeState } from "../bindings";
-import type { Tone } from "../parts";
+import type { Look } from "../parts";
 
-export const NODE_STATES: Record<NodeState, { word: string; tone: Tone }> = {
+export const NODE_STATES: Record<NodeState, Look> = {
   ready: { word: "Ready", tone: "ready" },
   outdated: { word: "To update", tone: "changing" },
   starting: { word: "Starting", tone: "changing" },

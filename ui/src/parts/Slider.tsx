@@ -13,7 +13,6 @@ type Props = {
   unit?: string;
   /** How the value reads, if not as a number and its unit. */
   text?: string;
-  disabled?: boolean;
   className?: string;
 };
 
@@ -28,7 +27,6 @@ export function Slider({
   mark,
   unit = "",
   text = `${value} ${unit}`.trim(),
-  disabled,
   className,
 }: Props) {
   const distances = values.map((stop) => Math.abs(stop - value));
@@ -39,7 +37,6 @@ export function Slider({
       max={Math.max(1, values.length - 1)}
       value={[nearest]}
       onValueChange={([index = 0]) => onChange(values[index] ?? value)}
-      disabled={disabled}
     >
       <Radix.Track className={styles.track}>
         <Radix.Range className={styles.range} />

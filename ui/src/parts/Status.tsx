@@ -23,6 +23,9 @@ export type Tone = keyof typeof ICONS;
 
 type IconProps = { tone: Tone; icon?: LucideIcon };
 
+/** How a state is shown. */
+export type Look = IconProps & { word: string };
+
 /** The icon alone, for rows that give the word elsewhere. */
 export function StatusIcon({
   tone,

@@ -4,17 +4,17 @@ import { cx } from "../lib/cx";
 import { NumberInput, type NumberInputProps } from "./NumberInput";
 import styles from "./Stepper.module.css";
 
-type Props = Omit<NumberInputProps, "step" | "prefix" | "suffix" | "integer"> & { step?: number };
+type Props = Omit<NumberInputProps, "step" | "prefix" | "suffix" | "integer">;
 
 /** A whole number with − and +. The keyboard steps it with the up and down arrows. */
-export function Stepper({ step = 1, min = 0, max, className, ...rest }: Props) {
+export function Stepper({ min = 0, max, className, ...rest }: Props) {
   const { value, onChange, disabled } = rest;
   const after = (change: number) => Math.min(max ?? Infinity, Math.max(min, (value ?? 0) + change));
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
     event.preventDefault();
-    onChange(after(event.key === "ArrowUp" ? step : -step));
+    onChange(after(event.key === "ArrowUp" ? 1 : -1));
   }
 
   const button = (label: string, change: number) => (
@@ -36,8 +36,8 @@ export function Stepper({ step = 1, min = 0, max, className, ...rest }: Props) {
       min={min}
       max={max}
       className={cx(styles.stepper, className)}
-      prefix={button("Decrease", -step)}
-      suffix={button("Increase", step)}
+      prefix={button("Decrease", -1)}
+      suffix={button("Increase", 1)}
       onKeyDown={onKeyDown}
       {...rest}
     />

@@ -10,7 +10,7 @@ type Props<Checked> = Omit<ComponentProps<"button">, "onChange" | "value"> & {
   onChange: (checked: boolean) => void;
 };
 
-function Labelled({
+function WithLabel({
   id,
   label,
   className,
@@ -32,11 +32,11 @@ function Labelled({
 export function Switch({ onChange, className, children, ...rest }: Props<boolean>) {
   const id = useId();
   return (
-    <Labelled id={rest.id ?? id} label={children} className={className}>
+    <WithLabel id={rest.id ?? id} label={children} className={className}>
       <RadixSwitch.Root id={id} className={styles.switch} onCheckedChange={onChange} {...rest}>
         <RadixSwitch.Thumb className={styles.thumb} />
       </RadixSwitch.Root>
-    </Labelled>
+    </WithLabel>
   );
 }
 
@@ -48,7 +48,7 @@ export function Checkbox({
 }: Props<boolean | "indeterminate">) {
   const id = useId();
   return (
-    <Labelled id={rest.id ?? id} label={children} className={className}>
+    <WithLabel id={rest.id ?? id} label={children} className={className}>
       <RadixCheckbox.Root
         id={id}
         className={styles.checkbox}
@@ -58,6 +58,6 @@ export function Checkbox({
         {rest.checked === true && <Check strokeWidth={3} />}
         {rest.checked === "indeterminate" && <Minus strokeWidth={3} />}
       </RadixCheckbox.Root>
-    </Labelled>
+    </WithLabel>
   );
 }

@@ -37,9 +37,9 @@ test("text that is no number is flagged until the value is set from outside", as
 
 test("a stepper stops at its limits", async () => {
   const onChange = vi.fn();
-  render(<Stepper value={2} step={3} max={4} onChange={onChange} />);
+  render(<Stepper value={4} max={4} onChange={onChange} />);
   await user.type(field(), "{ArrowUp}{ArrowDown}");
-  expect(onChange.mock.calls).toEqual([[4], [0]]);
+  expect(onChange.mock.calls).toEqual([[4], [3]]);
 });
 
 test("a slider moves from stop to stop", async () => {

@@ -58,6 +58,12 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
           <strong>{scope}:</strong> {message}
         </Banner>
       ))}
+      {status === "denied" && (
+        <Banner flush>
+          The account is signed in, but may read nothing here. In the cloud, give it a role that may
+          list clusters and node groups, then sync. Or choose other {noun}s below.
+        </Banner>
+      )}
       <div className={styles.facts}>
         <dl>
           <Fact label="Cloud">

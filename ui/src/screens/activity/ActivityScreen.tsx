@@ -37,7 +37,7 @@ export function ActivityScreen({ opened }: { opened: Opened }) {
           <EmptyState
             icon={Activity}
             title="No runs yet"
-            action={<Button onClick={() => go({ screen: "fleet" })}>Go to the fleet</Button>}
+            action={<Button onClick={() => go({ screen: "fleet" })}>Open the fleet</Button>}
           >
             Every change that you apply shows up node by node, as do operations that others start.
           </EmptyState>
@@ -47,23 +47,26 @@ export function ActivityScreen({ opened }: { opened: Opened }) {
     );
   }
   return (
-    <div className={styles.screen}>
-      <div className={styles.side}>
-        <ScreenHeader title="Activity">
-          <Segmented label="Show" value={filter} onChange={setFilter} options={FILTERS} />
-        </ScreenHeader>
-        {listed.length > 0 ? (
-          <RunList key={filter} shelves={shelves} current={current} />
-        ) : (
-          <EmptyState
-            icon={Activity}
-            title={filter === "mine" ? "You have started no runs" : "Nothing has failed"}
-            action={<Button onClick={() => setFilter("all")}>Show all</Button>}
-          />
-        )}
+    <>
+      <div className={styles.screen}>
+        <div className={styles.side}>
+          <ScreenHeader title="Activity">
+            <Segmented label="Show" value={filter} onChange={setFilter} options={FILTERS} />
+          </ScreenHeader>
+          {listed.length > 0 ? (
+            <RunList key={filter} shelves={shelves} current={current} />
+          ) : (
+            <EmptyState
+              icon={Activity}
+              title={filter === "mine" ? "You have started no runs" : "Nothing has failed"}
+              action={<Button onClick={() => setFilter("all")}>Show all</Button>}
+            />
+          )}
+        </div>
+        {run !== undefined && <RunPage key={current} id={run} />}
+        {operation && <OperationPage key={current} {...operation} />}
       </div>
-      {run !== undefined && <RunPage key={current} id={run} />}
-      {operation && <OperationPage key={current} {...operation} />}
-    </div>
+      <Unsynced />
+    </>
   );
 }

@@ -5,23 +5,21 @@ import type { Node, NodeState, OperationStage, Span, Track } from "../../binding
 import { NODE_STATES } from "../../domain/nodeStates";
 import { cx } from "../../lib/cx";
 import { formatAge } from "../../lib/time";
-import type { Tone } from "../../parts";
+import type { Look } from "../../parts";
 import { type Axis, place } from "./axis";
 import styles from "./Timeline.module.css";
 import type { Band } from "./waves";
 
-type Told = { word: string; tone: Tone };
+const absent = (word: string): Look => ({ word, tone: "idle" });
 
-const absent = (word: string): Told => ({ word, tone: "idle" });
-
-const CORDONED: Told = { word: "Cordoned", tone: "changing" };
+const CORDONED: Look = { word: "Cordoned", tone: "changing" };
 
 /** What the cluster tells of a node is among its details. */
 export const detailOf = ({ details }: Node, label: "Cordoned" | "Pods") =>
   details.find(([it]) => it === label)?.[1];
 
 /** The node's state at a moment, or with none, as it was last seen. */
-export function nodeAt({ node, gone, stretches }: Track, gaps: Span[], at: number | null): Told {
+export function nodeAt({ node, gone, stretches }: Track, gaps: Span[], at: number | null): Look {
   if (at === null && gone) return absent("Removed");
   const cordoned = node.state === "draining" && detailOf(node, "Cordoned");
   if (at === null) return cordoned ? CORDONED : NODE_STATES[node.state];
@@ -63,7 +61,7 @@ export function Bands({ bands, axis }: { bands: Band[]; axis: Axis }) {
 }
 
 type NodeProps = Axis &
-  Told & {
+  Look & {
     track: Track;
     zoned: boolean;
     pods?: string;
@@ -130,7 +128,7 @@ export const NodeLane = memo(function NodeLane(props: NodeProps) {
   );
 });
 
-function stageAt({ startedAt, endedAt, failed }: OperationStage, at: number | null): Told {
+function stageAt({ startedAt, endedAt, failed }: OperationStage, at: number | null): Look {
   const isPast = (time: string | null) => time !== null && (at === null || Date.parse(time) <= at);
   if (failed && (at === null || isPast(endedAt))) return { word: "Failed", tone: "failed" };
   if (isPast(endedAt)) return { word: "Done", tone: "ready" };

@@ -91,8 +91,8 @@ function Body({ layout, ...shown }: Shown & { layout: Layout }) {
           busy={isBusy(week)}
         />
       )}
-      <Unsynced />
       <Shelves {...shown} />
+      <Unsynced />
       <Legend heat={week.heat} />
     </>
   );

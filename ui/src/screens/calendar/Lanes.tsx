@@ -18,6 +18,9 @@ const LANE_HEIGHT = 44;
 const STEP = 10;
 const HOURS = [6, 12, 18];
 
+/** It breaks only between its parts, so that one which does not fit is left out whole. */
+const unbroken = (caption: string) => caption.replace(/ (?!·)/g, "\u00a0");
+
 function showAlone({ account, provider, cluster, title }: CalendarLane) {
   const within = cluster ? `cluster:"${title}"` : `provider:${provider}`;
   useCalendar.setState(({ query }) => ({
@@ -79,7 +82,7 @@ export function Lanes({ view, week, gestures }: Shown) {
                   <AccountDot account={lane.account} />
                   <small>
                     {lane.more > 0 && <b>{formatCount(lane.more)} not drawn · </b>}
-                    {lane.caption}
+                    {unbroken(lane.caption)}
                   </small>
                 </button>
                 <Surface

@@ -78,9 +78,7 @@ export function Problems({ found, error, refetch, filter, setFilter }: Props) {
       )}
       {problems.length === 0 && (
         <p className={styles.none}>
-          {shown === "all"
-            ? "No problems with the windows of these groups."
-            : "There are none of these."}
+          {shown === "all" ? "No window in view has a problem." : "There are none of these."}
         </p>
       )}
       <ul aria-label="Problems">

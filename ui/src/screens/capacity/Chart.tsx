@@ -16,7 +16,11 @@ export function Chart({ report, column, by }: Props) {
     .map((slice) => ({ slice, ...column.amount(slice.totals) }));
   const all = report.slices.length + report.more;
   const longest = Math.max(1, ...bars.map(({ now, max }) => Math.max(now.known, max.known)));
-  const width = (amount: number) => ({ width: `calc((100% - 230px) * ${amount / longest})` });
+  // The figures follow the longest bar, and are longer where they count unknowns.
+  const figures = bars.some(({ now }) => now.unknown > 0) ? 300 : 180;
+  const width = (amount: number) => ({
+    width: `calc((100% - ${figures}px) * ${amount / longest})`,
+  });
   const title = `${column.label} by ${by.toLowerCase()}`;
   return (
     <figure className={styles.chart}>

@@ -12,11 +12,12 @@ type Props = { report: CapacityReport; columns: Column[]; chosen: Column; by: st
 
 export function SliceTable({ report, columns, chosen, by }: Props) {
   const open = (query: string) => showFleet(`${query} ${useCapacity.getState().query}`.trim());
+  const maxOf = (column: Column) => cx(styles.max, column !== chosen && styles.minor);
   const cells = (totals: Totals) => (
     <>
       <td>{formatCount(totals.groups)}</td>
-      {columns.map(({ label, amount }) => (
-        <Pair key={label} amount={amount(totals)} />
+      {columns.map((column) => (
+        <Pair key={column.label} amount={column.amount(totals)} maxStyle={maxOf(column)} />
       ))}
     </>
   );
@@ -48,10 +49,10 @@ export function SliceTable({ report, columns, chosen, by }: Props) {
           ))}
         </tr>
         <tr>
-          {columns.map(({ label }) => (
-            <Fragment key={label}>
+          {columns.map((column) => (
+            <Fragment key={column.label}>
               <th scope="col">Now</th>
-              <th scope="col" className={styles.max}>
+              <th scope="col" className={maxOf(column)}>
                 Max
               </th>
             </Fragment>
@@ -88,13 +89,13 @@ export function SliceTable({ report, columns, chosen, by }: Props) {
   );
 }
 
-function Pair({ amount: { now, max } }: { amount: Amount }) {
+function Pair({ amount: { now, max }, maxStyle }: { amount: Amount; maxStyle: string }) {
   const hint = (groups: number) =>
     groups > 0 ? `Unknown for ${countOf(groups, "group")}` : undefined;
   return (
     <>
       <td title={hint(now.unknown)}>{figure(now)}</td>
-      <td title={hint(max.unknown)} className={styles.max}>
+      <td title={hint(max.unknown)} className={maxStyle}>
         {figure(max)}
       </td>
     </>

@@ -1,4 +1,4 @@
-import { CloudOff, type LucideIcon, PencilLine, Trash2 } from "lucide-react";
+import { CloudOff, PencilLine, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { commands, type DraftStanding, type SavedDraft } from "../../bindings";
 import { ConfirmDialog } from "../../domain/ConfirmDialog";
@@ -6,7 +6,7 @@ import { NOUNS } from "../../domain/rows";
 import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
 import { go, review } from "../../navigation";
-import { Button, EmptyState, IconButton, ScreenHeader, Status, type Tone } from "../../parts";
+import { Button, EmptyState, IconButton, type Look, ScreenHeader, Status } from "../../parts";
 import lists from "../lists/Lists.module.css";
 import { ChangeList, Scroller, Subject } from "../lists/parts";
 import { Unread, Unsynced } from "../lists/States";
@@ -14,7 +14,7 @@ import styles from "./Drafts.module.css";
 import { useDrafts } from "./useDrafts";
 
 const CHANGES_SHOWN = 4;
-const STANDINGS: Record<DraftStanding, { word: string; tone: Tone; icon?: LucideIcon }> = {
+const STANDINGS: Record<DraftStanding, Look> = {
   ready: { word: "Ready for review", tone: "ready" },
   waiting: { word: "Waiting for the cloud", tone: "idle", icon: CloudOff },
   conflict: { word: "In conflict", tone: "attention" },

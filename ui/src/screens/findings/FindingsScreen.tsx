@@ -7,7 +7,7 @@ import { go, review } from "../../navigation";
 import { Button, ScreenHeader, Segmented, StatusIcon } from "../../parts";
 import lists from "../lists/Lists.module.css";
 import { FilterBar, More, Scroller, Subject } from "../lists/parts";
-import { Nothing, Unread, Unsynced } from "../lists/States";
+import { NoGroupInView, Nothing, Unread, Unsynced } from "../lists/States";
 import { fixAll, only, toggle, useFilter, useFindings } from "./actions";
 import styles from "./Findings.module.css";
 
@@ -18,8 +18,12 @@ export function FindingsScreen() {
   const filter = useFilter();
   const { query, dismissed } = filter;
   const { data, error, refetch } = useFindings(filter, FIRST_SHOWN);
-  const synced = useOverview().data?.accounts.every(({ status }) => status === "synced");
+  const accounts = useOverview().data?.accounts ?? [];
+  const synced = accounts.every(({ status }) => status === "synced");
   const calm = synced ? "Nothing needs attention" : "No findings in what has been read";
+  // With nothing read, an empty list would pass for good news.
+  const unread =
+    data?.sections.length === 0 && !synced && accounts.every(({ groups }) => groups === 0);
   const counted = (word: string, count?: number) =>
     count ? `${word} ${formatCount(count)}` : word;
   return (
@@ -38,7 +42,8 @@ export function FindingsScreen() {
       </FilterBar>
       <Scroller className={styles.findings}>
         <Unread what="The findings" query={{ data, error, refetch }} />
-        {data?.sections.length === 0 && (
+        {unread && <NoGroupInView />}
+        {data?.sections.length === 0 && !unread && (
           <Nothing
             icon={dismissed ? BellOff : CircleCheck}
             title={dismissed ? "Nothing is dismissed" : calm}
@@ -58,7 +63,7 @@ export function FindingsScreen() {
           />
         ))}
       </Scroller>
-      <Unsynced />
+      {!unread && <Unsynced />}
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Change } from "../../bindings";
+import { groupBy } from "../../lib/groupBy";
 import { naturally } from "../../lib/numbers";
 import { Chip } from "../../parts";
 import styles from "./Settings.module.css";
@@ -9,13 +10,7 @@ export const MOST_APART = 6;
 
 /** Each field's changes, in order. */
 export function byField(changes: Change[]) {
-  const fields = new Map<string, [Change, ...Change[]]>();
-  for (const change of changes) {
-    const earlier = fields.get(change.field);
-    if (earlier) earlier.push(change);
-    else fields.set(change.field, [change]);
-  }
-  return [...fields.values()];
+  return [...groupBy(changes, ({ field }) => field).values()];
 }
 
 type ChipsProps = { texts: string[]; tone?: "added" | "removed"; most?: number };

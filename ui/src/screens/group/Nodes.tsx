@@ -1,10 +1,11 @@
 import { CircleDashed, EyeOff, Server } from "lucide-react";
-import type { GroupView, Node, Row, SeenNode } from "../../bindings";
+import type { GroupView, Row, SeenNode } from "../../bindings";
 import { syncNow } from "../../domain/AccountSync";
 import { ClusterLine } from "../../domain/cluster/ClusterLine";
 import { useClusterView } from "../../domain/cluster/queries";
 import { NODE_STATES } from "../../domain/nodeStates";
 import { wantedNodes } from "../../domain/rows";
+import { groupBy } from "../../lib/groupBy";
 import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
 import { Banner, Button, EmptyState } from "../../parts";
@@ -19,11 +20,7 @@ function headlineOf(row: Row) {
 }
 
 export function NodesByZone({ view: { row, nodes } }: { view: GroupView }) {
-  const zones = new Map<string, Node[]>();
-  for (const node of nodes ?? []) {
-    const zone = node.zone ?? "";
-    zones.set(zone, [...(zones.get(zone) ?? []), node]);
-  }
+  const zones = groupBy(nodes ?? [], ({ zone }) => zone ?? "");
   return (
     <section className={styles.section} aria-label="Nodes by zone">
       <header>

@@ -40,7 +40,7 @@ export function HistoryScreen({ place }: { place: HistoryPlace }) {
         <EmptyState
           icon={History}
           title="No history yet"
-          action={<Button onClick={() => go({ screen: "accounts" })}>Open Accounts</Button>}
+          action={<Button onClick={() => go({ screen: "accounts" })}>See accounts</Button>}
         >
           It begins with the first sync. From then on every change is kept, whoever makes it.
         </EmptyState>

@@ -1,9 +1,9 @@
 import type { Agreement, StateHolding } from "../../bindings";
 import { Age } from "../../lib/Moment";
-import { Status, type Tone } from "../../parts";
+import { type Look, Status } from "../../parts";
 import styles from "./Code.module.css";
 
-export const AGREEMENTS: Record<Agreement, { word: string; tone: Tone }> = {
+export const AGREEMENTS: Record<Agreement, Look> = {
   drifted: { word: "Drifted", tone: "attention" },
   missing: { word: "Not in the fleet", tone: "idle" },
   agrees: { word: "Agrees", tone: "ready" },

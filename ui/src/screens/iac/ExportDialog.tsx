@@ -3,11 +3,12 @@ import { save } from "@tauri-apps/plugin-dialog";
 import { Copy } from "lucide-react";
 import { useState } from "react";
 import { type CodeTool, commands, type ExportNote, type Ref } from "../../bindings";
+import { copy } from "../../domain/commands";
 import { FileDialog } from "../../domain/FileDialog";
 import { countOf, formatCount } from "../../lib/numbers";
 import { Banner, Button, Dialog, Segmented, toast } from "../../parts";
 import styles from "./Code.module.css";
-import { CodeBlock, copy } from "./Snippets";
+import { CodeBlock } from "./Snippets";
 
 const FORMATS = [
   { value: "terraform", label: "Terraform or OpenTofu" },
@@ -45,7 +46,7 @@ export function ExportDialog({ groups, onClose }: { groups: Ref[]; onClose: () =
           <Button
             icon={Copy}
             disabledBecause={unready ?? (data?.whole ? null : "It is too long to copy. Save it.")}
-            onClick={() => data && copy(data.text)}
+            onClick={() => data && copy(data.text, "the code")}
           >
             Copy
           </Button>

@@ -1,9 +1,9 @@
 import { Copy } from "lucide-react";
 import { useState } from "react";
-import { toastFailure } from "../../backend/client";
 import type { Snippet } from "../../bindings";
+import { copy } from "../../domain/commands";
 import { formatCount } from "../../lib/numbers";
-import { Button, CopyText, toast } from "../../parts";
+import { Button, CopyText } from "../../parts";
 import styles from "./Code.module.css";
 
 const AT_FIRST = 4;
@@ -27,7 +27,7 @@ export function Snippets({ snippets }: { snippets: readonly Snippet[] }) {
       ))}
       {snippets.length > AT_FIRST && (
         <div className={styles.spread}>
-          <Button size="small" icon={Copy} onClick={() => copy(all())}>
+          <Button size="small" icon={Copy} onClick={() => copy(all(), "the code")}>
             Copy all {formatCount(snippets.length)}
           </Button>
           {snippets.length > shown && (
@@ -39,10 +39,6 @@ export function Snippets({ snippets }: { snippets: readonly Snippet[] }) {
       )}
     </div>
   );
-}
-
-export function copy(text: string) {
-  navigator.clipboard.writeText(text).then(() => toast("Copied."), toastFailure);
 }
 
 /** HCL, YAML or shell, with its comments dimmed. */

@@ -1,8 +1,9 @@
 import { Ellipsis, FileOutput, Plus, TextCursorInput, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { useProviders } from "../../backend/queries";
-import type { Change, PresetView } from "../../bindings";
+import type { PresetView } from "../../bindings";
 import { ProviderMark } from "../../domain/AccountMarks";
+import { groupBy } from "../../lib/groupBy";
 import { Time } from "../../lib/Moment";
 import { create, go } from "../../navigation";
 import {
@@ -27,8 +28,7 @@ export function PresetPage({ preset }: { preset: PresetView }) {
   const [dialog, setDialog] = useState<keyof typeof DIALOGS | null>(null);
   const Dialog = dialog && DIALOGS[dialog];
   const label = useProviders().find(({ id }) => id === provider)?.label;
-  const fields = new Map<string, Change[]>();
-  for (const it of settings) fields.set(it.field, [...(fields.get(it.field) ?? []), it]);
+  const fields = groupBy(settings, ({ field }) => field);
 
   return (
     <section className={frame.page} aria-label="Preset">

@@ -2,8 +2,8 @@
 
 import type { Errand, Plan, Ref, Step, Subject } from "../../bindings";
 import { NOUNS } from "../../domain/rows";
+import { groupBy } from "../../lib/groupBy";
 import { countOf } from "../../lib/numbers";
-import { groupBy } from "../lists/groupBy";
 
 /** "2 clusters and 9 groups" */
 export function counted(subjects: Iterable<Subject>): string {
