@@ -118,7 +118,7 @@ impl Engine {
         };
         match read.await {
             Ok(none) if none.is_empty() => Err("This cloud does not report its quotas.".into()),
-            read => read.map_err(|error| format!("They could not be read. {error}")),
+            read => read.map_err(|error| format!("The quotas could not be read. {error}")),
         }
     }
 

@@ -36,7 +36,7 @@ impl Context {
             lookups: BTreeMap::new(),
             neighbours: vec![],
             secrets: Secrets::new(),
-            quotas: Err("They have not been read.".into()),
+            quotas: Err("The quotas have not been read.".into()),
         }
     }
 

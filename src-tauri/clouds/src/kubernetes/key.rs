@@ -54,6 +54,11 @@ fn unreadable(title: &str, error: KubeconfigError) -> Error {
             let line = fault.location().map(|it| format!(": see line {}", it.line()));
             format!("{title} is not valid as a kubeconfig{}.", line.unwrap_or_default())
         }
+        KubeconfigError::ReadConfig(cause, path)
+            if cause.kind() == std::io::ErrorKind::NotFound =>
+        {
+            format!("{} does not exist. Choose a kubeconfig.", path.display())
+        }
         KubeconfigError::ReadConfig(cause, path) => format!("{}: {cause}.", path.display()),
         other => format!("{title} cannot be used: {other}."),
     })

@@ -247,6 +247,7 @@ behaviours! {
         let review = world.errand(Errand::Upgrade { resources: vec![world.fixed.reference.clone()] }, Manner::default()).await;
         let order: Vec<_> = review.plan.lanes().map(|it| &review.plan.subject(it).reference).collect();
         assert_eq!((order, review.plan.stages.len()), (vec![&cluster, &world.fixed.reference], 2), "{:?}", review.plan.subjects);
+        assert_mentions(&review.plan.headline, "nodes are interrupted in 1.");
         assert_mentions(world.engine.apply(&review.id, &typing(None)), "cannot be undone");
         assert_ended(&world.finish(world.start(&review)).await, RunState::Done);
         assert_eq!((minor(master()), minor(world.row(&world.fixed))), (before + 1, before + 1));

@@ -267,3 +267,10 @@ async fn a_clusters_own_setting_outranks_its_accounts_and_both_end_with_the_acco
     world.sync().await;
     assert_eq!(ways(), [Way::Off, Way::Off]);
 }
+
+#[test]
+fn a_kubeconfig_that_is_not_there_is_said_to_be_missing() {
+    let dir = tempfile::tempdir().unwrap();
+    let refusal = nodeyard_clouds::kubernetes::contexts(Some(&dir.path().join("config")));
+    assert_mentions(refusal.unwrap_err(), "config does not exist. Choose a kubeconfig.");
+}

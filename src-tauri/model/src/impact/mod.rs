@@ -270,7 +270,13 @@ impl Impact {
 
     /// Whether running work is, or may be, interrupted.
     pub fn is_destructive(&self) -> bool {
-        self.removed != Some(0) || self.disturbed != Some(0) || !self.hazards.is_empty()
+        self.interrupts() || !self.hazards.is_empty()
+    }
+
+    /// Whether any node may be removed or disturbed. That it cannot be undone is no interruption.
+    pub fn interrupts(&self) -> bool {
+        let threatens_nodes = self.hazards.iter().any(|it| *it != Hazard::Irreversible);
+        self.removed != Some(0) || self.disturbed != Some(0) || threatens_nodes
     }
 
     /// Whether this is worse in any way than what was reviewed.

@@ -48,7 +48,7 @@ impl Wording {
             }
             several => {
                 let subjects: Vec<_> = several.iter().map(|it| &it.subject).collect();
-                let harsh = subjects.iter().filter(|it| it.assessment.impact.is_destructive());
+                let harsh = subjects.iter().filter(|it| it.assessment.impact.interrupts());
                 let harsh = match harsh.count() {
                     0 => "no node is interrupted".into(),
                     count => format!("nodes are interrupted in {}", words::figure(count)),
