@@ -7,6 +7,7 @@ mod commands;
 mod confinement;
 mod instance;
 mod notices;
+mod showing;
 mod tray;
 mod workspace;
 
@@ -66,6 +67,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
         .plugin(confinement::plugin())
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .on_page_load(showing::once_loaded)
         .on_window_event(closing::ask_first)
         .on_menu_event(tray::on_menu)
         .manage(workspace.clone())
