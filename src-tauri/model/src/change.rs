@@ -114,12 +114,13 @@ fn assess_fields(rules: &dyn Rules, proposal: &Proposal) -> (Vec<Change>, Vec<Fi
     let (mut changes, mut errors) = (vec![], vec![]);
     for field in proposal.fields {
         let advice = proposal.advice(rules, field);
-        let (before, options) = (&proposal.context.resource.values, advice.all_options());
-        for change in describe_field(field, before, &proposal.after, &options) {
-            changes.push(match proposal.act {
+        if proposal.touches(field.id) {
+            let (before, options) = (&proposal.context.resource.values, advice.all_options());
+            let described = describe_field(field, before, &proposal.after, &options).into_iter();
+            changes.extend(described.map(|change| match proposal.act {
                 Act::Create => Change { before: None, ..change },
                 _ => Change { effect: effect_of(&change, field, advice.effect.as_ref()), ..change },
-            });
+            }));
         }
         let error =
             |message| FieldError { field: field.id.into(), label: field.label.into(), message };

@@ -126,7 +126,12 @@ impl Engine {
     /// The window that a run on this resource can be held for: the one open at `after`, or else
     /// the next that no freeze touches. A change window comes before the group's own cloud window.
     /// A window in which the cloud takes no write is no opening, and is cut out of the others.
-    pub(crate) fn next_opening(&self, context: &Context, after: Time) -> Result<Option<Span>> {
+    pub(crate) fn next_opening(
+        &self,
+        schedule: &Schedule,
+        context: &Context,
+        after: Time,
+    ) -> Result<Option<Span>> {
         let resource = &context.resource;
         let habits = provider(resource.reference.provider())?.habits();
         let keeper = match habits.map(|it| it.keeper) {
@@ -137,14 +142,18 @@ impl Engine {
             true => (None, window_of(keeper)),
             false => (window_of(keeper), None),
         };
-        let schedule = self.schedule()?;
-        let frozen = self.freezes_over(&schedule, resource)?;
+        let frozen = self.freezes_over(schedule, resource)?;
         schedule.next_opening(&over(resource), &frozen, own, closed, after).map_err(Error::invalid)
     }
 
     /// The freezes on this resource (which may be unborn), its cluster or its account at `at`.
-    pub(crate) fn freezes_on(&self, context: &Context, at: Time) -> Result<Vec<FreezeSpan>> {
-        let mut freezes = self.freezes_over(&self.schedule()?, &context.resource)?;
+    pub(crate) fn freezes_on(
+        &self,
+        schedule: &Schedule,
+        context: &Context,
+        at: Time,
+    ) -> Result<Vec<FreezeSpan>> {
+        let mut freezes = self.freezes_over(schedule, &context.resource)?;
         freezes.retain(|it| it.span.contains(at));
         Ok(freezes)
     }

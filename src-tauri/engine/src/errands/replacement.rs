@@ -92,8 +92,9 @@ impl Engine {
         }
 
         // The successor has no window or freeze of its own yet, so the old group's govern both.
-        let setting = self.setting(&old)?;
-        let settings = vec![self.setting(&successor)?.on_calendar_of(&setting), setting];
+        let schedule = &self.schedule()?;
+        let setting = self.setting(schedule, &old)?;
+        let settings = vec![self.setting(schedule, &successor)?.on_calendar_of(&setting), setting];
         let plan =
             Plan::replacement((&new, creation), (&going, deletion), oversight, manner, Utc::now());
         Ok((plan, Grounds { settings, ..Grounds::default() }))

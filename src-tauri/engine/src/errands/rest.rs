@@ -92,7 +92,9 @@ impl Engine {
         let inputs: Vec<_> =
             stay.iter().map(|it| self.input(it, precedents)).collect::<Result<_>>()?;
         let shares = inputs.iter().map(Share::of).collect();
-        let mut settings: Vec<_> = stay.iter().map(|it| self.setting(it)).collect::<Result<_>>()?;
+        let schedule = &self.schedule()?;
+        let mut settings: Vec<_> =
+            stay.iter().map(|it| self.setting(schedule, it)).collect::<Result<_>>()?;
 
         let going = match run.successor() {
             Some(made) => unless_gone(self.acting(made.clone(), &Act::Delete).await)?,
@@ -108,7 +110,7 @@ impl Engine {
             Some(going) => {
                 let input = self.input(&going, precedents)?;
                 let (share, oversight) = self.retirement(&input, &inputs[0].proposal(), true).await;
-                settings.insert(0, self.setting(&going)?);
+                settings.insert(0, self.setting(schedule, &going)?);
                 Plan::going_back(Some((&input, share)), shares, oversight, manner, Utc::now())
             }
         };

@@ -14,7 +14,7 @@ use crate::{Code, Engine, Error, Result, errands::Errand};
 use chrono::Utc;
 use nodeyard_model::{
     Draft, Ref, Time,
-    calendar::FreezeSpan,
+    calendar::{FreezeSpan, Schedule},
     check::{Check, Verdict},
     plan::{Manner, Plan, Purpose, Share, Step, StepId, Subject},
     run::RunId,
@@ -123,7 +123,7 @@ impl Engine {
         purpose: Purpose,
         manner: Manner,
     ) -> Result<Planned> {
-        let precedents = &self.precedents()?;
+        let (precedents, schedule) = (&self.precedents()?, &self.schedule()?);
         let has_gates = items.len() > 1;
         let share = async |item: Item| {
             let mut share = self.share(&item, manner.drain, precedents).await?;
@@ -131,19 +131,23 @@ impl Engine {
                 share
                     .tolerate(self.broken_members(&item.context).await.ok().flatten().unwrap_or(0));
             }
-            Ok((share, self.setting(&item)?))
+            Ok((share, self.setting(schedule, &item)?))
         };
         let (shares, settings) = self.each(items, share).await?.into_iter().unzip();
         Ok(stage(Grounds { shares, settings, ..Grounds::default() }, purpose, manner, Utc::now()))
     }
 
-    pub(crate) fn setting(&self, Item { context, failure, draft, .. }: &Item) -> Result<Setting> {
+    pub(crate) fn setting(
+        &self,
+        schedule: &Schedule,
+        Item { context, failure, draft, .. }: &Item,
+    ) -> Result<Setting> {
         let now = Utc::now();
         Ok(Setting {
             failure: failure.clone(),
             read_only: self.store.account(draft.subject.account())?.settings.read_only,
-            opening: self.next_opening(context, now)?,
-            freezes: self.freezes_on(context, now)?,
+            opening: self.next_opening(schedule, context, now)?,
+            freezes: self.freezes_on(schedule, context, now)?,
         })
     }
 

@@ -184,7 +184,7 @@ impl<'a> Chore<'a> {
         let (engine, now) = (self.task.engine, Utc::now());
         let window = match (window, &self.target) {
             (None, Some((reference, _))) => {
-                engine.next_opening(&engine.cached_context(reference)?, now)?
+                engine.next_opening(&engine.schedule()?, &engine.cached_context(reference)?, now)?
             }
             _ => window,
         };

@@ -143,11 +143,12 @@ impl Task<'_> {
 
     /// A freeze that was not overridden: it may have begun, or been made, after the review.
     pub fn freeze(&self, context: &Context) -> Result<Option<Question>> {
-        let mut freezes = self.engine.freezes_on(context, Utc::now())?;
+        let schedule = self.engine.schedule()?;
+        let mut freezes = self.engine.freezes_on(&schedule, context, Utc::now())?;
         // A successor has none of its own before it exists.
         if context.resource.reference.is_unborn() && self.run.plan.successor().is_some() {
             let old = self.engine.cached(&self.run.plan.subjects[1].reference, Reach::Nothing)?;
-            freezes.extend(self.engine.freezes_on(&old, Utc::now())?);
+            freezes.extend(self.engine.freezes_on(&schedule, &old, Utc::now())?);
         }
         Ok(freezes
             .into_iter()
