@@ -2,7 +2,7 @@
 //! unknown, and is not asked for again for a while.
 
 use super::Keystone;
-use crate::{Reading, Result, api::Pages, http::address, reading, wire};
+use crate::{Listing, Reading, Result, api::Pages, http::address, reading, wire};
 use futures::future::join_all;
 use nodeyard_model::{Choice, Context, FieldKind, Resource, ScopeRef, Value, Values, field::id};
 use serde::Deserialize;
@@ -76,6 +76,23 @@ impl Flavor {
 }
 
 impl Keystone {
+    /// A listing whose groups have their vCPU and RAM. The first asks for the flavors meanwhile.
+    pub async fn with_machines(
+        &self,
+        scope: &ScopeRef,
+        listing: impl Future<Output = Result<Listing>>,
+    ) -> Result<Listing> {
+        let learn = async {
+            if !self.flavors.0.lock().contains_key(scope) {
+                let known = self.known_flavors(scope);
+                self.learn_flavors(scope, &mut *known.lock().await).await;
+            }
+        };
+        let mut listing = tokio::join!(listing, learn).0?;
+        self.describe_machines(scope, &mut listing.found).await;
+        Ok(listing)
+    }
+
     /// Gives each group its vCPU and RAM.
     pub async fn describe_machines(&self, scope: &ScopeRef, readings: &mut [Reading]) {
         let ids = readings.iter().filter_map(|it| flavor_of(&it.resource)).collect();
@@ -104,12 +121,11 @@ impl Keystone {
         scope: &ScopeRef,
         ids: BTreeSet<String>,
     ) -> HashMap<String, Flavor> {
-        let known = self.flavors.0.lock().entry(scope.clone()).or_default().clone();
+        let known = self.known_flavors(scope);
         let mut known = known.lock().await;
         known.retain(|_, it| it.as_ref().err().is_none_or(|at| at.elapsed() < FAILURE_REMEMBERED));
         if ids.iter().any(|id| !known.contains_key(id)) {
-            let listed = self.listed_flavors(scope).await.unwrap_or_default();
-            known.extend(listed.into_iter().map(|it| (it.id.0.clone(), Ok(it))));
+            self.learn_flavors(scope, &mut known).await;
         }
         let unlisted: Vec<_> = ids.iter().filter(|id| !known.contains_key(*id)).collect();
         let fetched = join_all(unlisted.iter().map(|id| self.flavor(scope, id))).await;
@@ -119,6 +135,15 @@ impl Keystone {
             known.insert(id.clone(), outcome.map_err(|_| Instant::now()));
         }
         ids.into_iter().filter_map(|id| Some((id.clone(), known.get(&id)?.clone().ok()?))).collect()
+    }
+
+    fn known_flavors(&self, scope: &ScopeRef) -> Arc<Mutex<Known>> {
+        self.flavors.0.lock().entry(scope.clone()).or_default().clone()
+    }
+
+    async fn learn_flavors(&self, scope: &ScopeRef, known: &mut Known) {
+        let listed = self.listed_flavors(scope).await.unwrap_or_default();
+        known.extend(listed.into_iter().map(|it| (it.id.0.clone(), Ok(it))));
     }
 
     async fn listed_flavors(&self, scope: &ScopeRef) -> Result<Vec<Flavor>> {

@@ -106,9 +106,8 @@ impl Session for Account {
         let pool = self.keystone.service(scope, KUBERNETES).await?;
         let clusters = pool.list("/clusters", "clusters").await?;
         let surveys = clusters.into_iter().map(|cluster| survey(&pool, scope, cluster));
-        let mut listing = Listing::gather(surveys.collect()).await;
-        self.keystone.describe_machines(scope, &mut listing.found).await;
-        Ok(listing)
+        let listing = async { Ok(Listing::gather(surveys.collect()).await) };
+        self.keystone.with_machines(scope, listing).await
     }
 
     async fn read(&self, reference: &Ref) -> Result<Reading> {

@@ -76,12 +76,13 @@ impl Connection for Account {
 impl Session for Account {
     async fn list(&self, scope: &ScopeRef) -> Result<Listing> {
         let api = self.api(scope).await?;
-        let mut listing = match is_first(scope) {
-            true => first::list(&api, scope).await?,
-            false => second::list(&api, scope, &self.clusters).await?,
+        let listing = async {
+            match is_first(scope) {
+                true => first::list(&api, scope).await,
+                false => second::list(&api, scope, &self.clusters).await,
+            }
         };
-        self.keystone.describe_machines(scope, &mut listing.found).await;
-        Ok(listing)
+        self.keystone.with_machines(scope, listing).await
     }
 
     async fn read(&self, reference: &Ref) -> Result<Reading> {

@@ -1,7 +1,7 @@
 //! Fetching the nodes that listings leave out: what is on screen first, the rest within a budget.
 
 use super::READS_AT_ONCE;
-use crate::{Engine, Result, Topic, clock::backoff};
+use crate::{Engine, Error, Result, Topic, clock::backoff};
 use chrono::Utc;
 use futures::{StreamExt, stream};
 use nodeyard_model::{Aged, Kind, Reach, Ref, ScopeRef, State, Time, row::Row};
@@ -19,6 +19,8 @@ use tokio::{
 const BACKGROUND_SPACING: Duration = Duration::from_millis(100);
 const AFTER_A_FAILURE: Duration = Duration::from_secs(60);
 const LOOK_AGAIN: Duration = Duration::from_secs(3);
+/// Nodes that are out of view show only in totals, so the window hears of them this seldom.
+const TELL_OF_THE_REST: Duration = Duration::from_secs(10);
 /// Small, so that scrolling soon changes what comes next.
 const BATCH: usize = 12;
 
@@ -63,13 +65,35 @@ impl Attention {
     }
 }
 
+/// How closely the user is looking at a group, most closely first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Sight {
+    Opened,
+    Listed,
+    Unseen,
+}
+
+impl Shown {
+    fn sight_of(&self, group: &Ref) -> Sight {
+        if self.opened.as_ref() == Some(group) {
+            Sight::Opened
+        } else if self.rows.contains(group) {
+            Sight::Listed
+        } else {
+            Sight::Unseen
+        }
+    }
+}
+
 /// How old a group's nodes may get, in a scope of so many groups.
-fn shelf_life(on_screen: bool, state: State, groups: usize) -> Duration {
-    Duration::from_secs(match (on_screen, state == State::Changing) {
-        (true, true) => 2,
-        (true, false) | (false, true) => 30,
+fn shelf_life(sight: Sight, state: State, groups: usize) -> Duration {
+    Duration::from_secs(match (sight, state == State::Changing) {
+        (Sight::Opened | Sight::Listed, true) => 2,
+        (Sight::Opened, false) | (Sight::Unseen, true) => 30,
+        // As old as the rest of its row may get.
+        (Sight::Listed, false) => 120,
         // However large the scope, an idle window averages one read in two seconds for it.
-        (false, false) => 600.max(2 * groups as u64),
+        (Sight::Unseen, false) => 600.max(2 * groups as u64),
     })
 }
 
@@ -89,9 +113,16 @@ impl Engine {
         let mut shown = self.loops.attention.shown.subscribe();
         listed.notified().await;
         let (mut named, mut waits) = (None, backoff());
+        let mut untold_since = None;
         loop {
             let now_shown = shown.borrow_and_update().clone();
             let due = self.due(scope, &now_shown).unwrap_or_default();
+            let is_time = |since: &mut Time| {
+                due.is_empty() || self.clock.has_passed(TELL_OF_THE_REST, *since)
+            };
+            if untold_since.take_if(is_time).is_some() {
+                self.store.announce(Topic::Fleet);
+            }
             let opened = now_shown.opened.filter(|it| it.scope() == *scope);
             if due.is_empty()
                 && let Some(opened) = opened.filter(|it| named.as_ref() != Some(it))
@@ -105,26 +136,27 @@ impl Engine {
                     () = self.clock.sleep(LOOK_AGAIN) => {}
                 }
             }
-            let fetch = async |(on_screen, group): (bool, Ref)| {
-                if !on_screen {
+            let fetch = async |(sight, group): (Sight, Ref)| {
+                if sight == Sight::Unseen {
                     budget.lock().await.tick().await;
                 }
-                let failed = self.refresh_nodes(&group).await.is_some();
-                if on_screen {
+                let changed = self.refresh_nodes(&group).await;
+                // An open group also shows its nodes' age, or why they could not be read.
+                if sight == Sight::Opened || sight == Sight::Listed && changed == Ok(true) {
                     self.store.announce(Topic::Fleet);
                 }
-                failed
+                changed.map(|changed| changed && sight == Sight::Unseen)
             };
-            let failed: Vec<_> =
+            let untold: Vec<_> =
                 stream::iter(due).map(fetch).buffer_unordered(READS_AT_ONCE).collect().await;
-            if !failed.is_empty() {
-                self.store.announce(Topic::Fleet);
+            if untold.contains(&Ok(true)) {
+                untold_since.get_or_insert_with(Utc::now);
             }
             // A cloud that refuses a whole batch is throttling or down, and is left in peace.
-            if failed.len() == BATCH && !failed.contains(&false) {
-                self.clock.sleep(waits.next().unwrap_or(AFTER_A_FAILURE)).await;
-            } else if failed.contains(&false) {
+            if untold.iter().any(Result::is_ok) {
                 waits = backoff();
+            } else if untold.len() == BATCH {
+                self.clock.sleep(waits.next().unwrap_or(AFTER_A_FAILURE)).await;
             }
         }
     }
@@ -142,7 +174,10 @@ impl Engine {
             index.with_separate_nodes(scope).into_iter().map(named).collect()
         })?;
         let fetch = async |(name, group): (String, Ref)| {
-            self.refresh_nodes(&group).await.map(|cause| format!("The nodes of {name}: {cause}"))
+            self.refresh_nodes(&group)
+                .await
+                .err()
+                .map(|cause| format!("The nodes of {name}: {cause}"))
         };
         let outcomes = stream::iter(groups).map(fetch).buffer_unordered(READS_AT_ONCE * 3);
         let problems = outcomes.filter_map(std::future::ready).collect().await;
@@ -150,34 +185,36 @@ impl Engine {
         Ok(problems)
     }
 
-    /// Announces nothing. Returns the cause if it fails.
-    async fn refresh_nodes(&self, group: &Ref) -> Option<String> {
-        let read =
-            async { self.read_nodes_quietly(&self.cached(group, Reach::Nothing)?.resource).await };
-        let cause = read.await.err().map(|error| error.message);
+    /// Says whether they changed, and announces nothing.
+    async fn refresh_nodes(&self, group: &Ref) -> Result<bool> {
+        let read = async {
+            let cached = self.cached(group, Reach::Nothing)?;
+            let fresh = self.read_nodes_quietly(&cached.resource).await?;
+            Ok::<_, Error>(cached.nodes() != Some(&fresh.value))
+        };
+        let changed = read.await;
         let mut failures = self.loops.attention.failures.lock();
-        if let Some(cause) = &cause {
-            failures.insert(group.clone(), Aged { value: cause.clone(), at: Utc::now() });
-        } else {
-            failures.remove(group);
-        }
-        cause
+        match &changed {
+            Ok(_) => failures.remove(group),
+            Err(error) => failures
+                .insert(group.clone(), Aged { value: error.message.clone(), at: Utc::now() }),
+        };
+        changed
     }
 
-    /// The next few groups to fetch, each with whether it is on screen.
-    fn due(&self, scope: &ScopeRef, shown: &Shown) -> Result<Vec<(bool, Ref)>> {
+    /// The next few groups to fetch, the most closely watched first.
+    fn due(&self, scope: &ScopeRef, shown: &Shown) -> Result<Vec<(Sight, Ref)>> {
         self.with_index(|index| {
             let failures = self.loops.attention.failures.lock();
             let old =
                 |life, since: Option<Time>| since.is_none_or(|it| self.clock.has_passed(life, it));
             let (groups, mut due) = (index.with_separate_nodes(scope), vec![]);
             for &(Row { reference, state, .. }, read_at) in &groups {
-                let opened = shown.opened.as_ref() == Some(reference);
-                let on_screen = opened || shown.rows.contains(reference);
-                if old(shelf_life(on_screen, *state, groups.len()), read_at)
+                let sight = shown.sight_of(reference);
+                if old(shelf_life(sight, *state, groups.len()), read_at)
                     && old(AFTER_A_FAILURE, failures.get(reference).map(|it| it.at))
                 {
-                    due.push((!opened, !on_screen, read_at, reference));
+                    due.push((sight, read_at, reference));
                 }
             }
             if due.len() > BATCH {
@@ -185,7 +222,7 @@ impl Engine {
                 due.truncate(BATCH);
             }
             due.sort();
-            due.into_iter().map(|(_, off_screen, _, group)| (!off_screen, group.clone())).collect()
+            due.into_iter().map(|(sight, _, group)| (sight, group.clone())).collect()
         })
     }
 }
