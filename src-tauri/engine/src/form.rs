@@ -115,6 +115,7 @@ impl Engine {
         let mut context = self.cached_context(reference)?;
         let rules = provider(reference.provider())?;
         let mut draft = self.draft_on(&context)?;
+        let as_cached = context.resource.clone();
         crate::secrets::assume_originals(&mut context, &draft.edits);
         match action {
             FormAction::Set { field, seen, value } => {
@@ -133,7 +134,7 @@ impl Engine {
             }
             FormAction::Undo { field, key } => draft.undo(&field, key.as_deref()),
             FormAction::KeepMine { field, key } => {
-                draft.keep_mine(&field, &key, &self.cached_context(reference)?.resource.values);
+                draft.keep_mine(&field, &key, &as_cached.values);
             }
             FormAction::Discard => {
                 self.store.delete_draft(reference)?;
@@ -141,7 +142,7 @@ impl Engine {
             }
         }
         self.store.save_draft(&draft)?;
-        self.form(reference)
+        self.form_of(Context { resource: as_cached, ..context })
     }
 
     /// Brings what the form shows up to date: the resource, and its pickers' options.
@@ -335,7 +336,10 @@ impl FormSection {
             value if value.is_empty() => None,
             _ if it.field.sensitive => Some(it.field.label.to_owned()),
             Value::Number(number) if it.field.kind == (FieldKind::Number { unit: "" }) => {
-                Some(format!("{number} {}", it.field.label))
+                Some(match it.field.id {
+                    field::id::VCPU => format!("{number} {}", it.field.label),
+                    _ => format!("{}: {number}", it.field.label),
+                })
             }
             Value::Rows(rows) => Some(format!("{}: {}", it.field.label, rows.len())),
             _ => Some(it.text.clone()),
