@@ -87,8 +87,8 @@ def test_damage_to_the_cache_that_shows_only_in_use_has_it_rebuilt(ctl, yard, da
         (lambda: overwrite_table(cache, "resources"), ["list"]),
         (lambda: overwrite_table(cache, "scopes"), ["sync"]),
         (lambda: overwrite_table(cache, "resources"), ["findings"]),
-        (lambda: execute(cache, "UPDATE resources SET resource = '{'"), ["show", "ingress"]),
-        (lambda: execute(cache, "UPDATE resources SET resource = '{}'"), ["show", "system"]),
+        (lambda: execute(cache, "UPDATE documents SET resource = '{'"), ["show", "ingress"]),
+        (lambda: execute(cache, "UPDATE documents SET resource = '{}'"), ["show", "system"]),
     ]:
         damage()
         assert "cache was damaged" in ctl(*command, status=1).stderr
@@ -98,7 +98,7 @@ def test_damage_to_the_cache_that_shows_only_in_use_has_it_rebuilt(ctl, yard, da
     assert ctl.json("drafts")[0]["standing"] == "ready"
 
     # A change reads the cloud afresh, and so goes on past the damage.
-    execute(cache, "UPDATE resources SET resource = '{}'")
+    execute(cache, "UPDATE documents SET resource = '{}'")
     ctl(*RESIZE)
     assert (len(yard.writes()), yard.group("ingress")["nodes"]) == (1, 5)
 

@@ -135,7 +135,7 @@ def test_a_refused_data_file_is_explained_and_a_cache_damaged_in_use_is_refilled
     window.find("row", "ledger")
 
     yard.sandbox.stop()
-    execute(data_dir / "cache.db", "UPDATE resources SET row = '{', revision = revision + 1000")
+    execute(data_dir / "cache.db", "UPDATE resources SET row = x'00', revision = revision + 1000")
     window.gone("row", "ledger")
     yard.sandbox.start()
     window.find("row", "ledger", timeout=90)

@@ -10,7 +10,7 @@ impl Engine {
     pub fn capacity(&self, query: &str, by: &Breakdown) -> Result<CapacityReport> {
         let query = fleet::parse(query)?;
         self.with_fleet(|index| {
-            let rows: Vec<_> = index.matching(&query).map(|(_, entry)| &entry.row).collect();
+            let rows: Vec<_> = index.matching(&query).map(|(_, entry)| &*entry.row).collect();
             capacity::report(&rows, by)
         })
     }

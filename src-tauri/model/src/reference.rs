@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type,
@@ -53,7 +53,7 @@ impl ScopeRef {
     }
 
     pub fn resource(&self, kind: Kind, path: &str) -> Ref {
-        Ref(format!("{}/{}/{path}", self.0, kind.as_str()))
+        format!("{}/{}/{path}", self.0, kind.as_str()).into()
     }
 
     /// Stands for a resource that is yet to be created. `token` tells drafts apart.
@@ -69,7 +69,7 @@ impl ScopeRef {
 /// One resource: `account/provider/scope/kind/path`. Only the path may hold slashes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Type)]
 #[serde(transparent)]
-pub struct Ref(String);
+pub struct Ref(#[specta(type = String)] Arc<str>);
 
 impl Ref {
     /// A preset is a draft of a new group that belongs to no account.
@@ -128,7 +128,7 @@ fn segment(reference: &str, index: usize) -> &str {
 
 impl From<String> for Ref {
     fn from(text: String) -> Self {
-        Self(text)
+        Self(text.into())
     }
 }
 

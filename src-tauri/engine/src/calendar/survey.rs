@@ -117,7 +117,7 @@ impl Engine {
 
         let mut lanes = self.with_fleet(|index| {
             let row = |it: &Ref| {
-                unborn.iter().find(|row| row.reference == *it).or(index.get(it).map(|it| &it.row))
+                unborn.iter().find(|row| row.reference == *it).or(index.get(it).map(|it| &*it.row))
             };
             let is_chosen = |row: &Row| {
                 chosen.is_empty()
@@ -133,7 +133,7 @@ impl Engine {
             let anywhere = around.is_none() && chosen.is_empty();
             let mut matching = index.matching(&query).map(|(slot, _)| slot).peekable();
             let groups =
-                index.entries().map(|(slot, it)| (&it.row, matching.next_if_eq(&slot).is_some()));
+                index.entries().map(|(slot, it)| (&*it.row, matching.next_if_eq(&slot).is_some()));
             for (row, matches) in groups.chain(unborn.iter().map(|row| (row, true))) {
                 let lane = match anywhere {
                     true => Some(members.entry(lane_id(row)).or_insert((row, vec![]))),

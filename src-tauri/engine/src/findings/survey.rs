@@ -7,7 +7,8 @@ use nodeyard_model::{
     row::Flag,
 };
 use parking_lot::{Mutex, MutexGuard};
-use std::collections::{BTreeSet, HashMap, HashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub(crate) struct Memo(Mutex<Survey>);
@@ -19,10 +20,10 @@ pub(crate) struct Survey {
     grounds: Grounds,
     dismissals: Dismissals,
     /// By their heads.
-    families: HashMap<Ref, Family>,
-    heads: HashMap<Ref, Ref>,
+    families: FxHashMap<Ref, Family>,
+    heads: FxHashMap<Ref, Ref>,
     /// Groups' flags that the index has yet to take.
-    flags: HashMap<Ref, Vec<Flag>>,
+    flags: FxHashMap<Ref, Vec<Flag>>,
 }
 
 /// What findings rest on beside the checkups.
@@ -37,7 +38,7 @@ struct Grounds {
 /// A cluster, which is the head, with its groups; or a resource that is in no cluster, alone.
 #[derive(Default)]
 struct Family {
-    checkups: HashMap<Ref, Checkup>,
+    checkups: FxHashMap<Ref, Checkup>,
     /// By kind.
     found: Vec<Found>,
 }
@@ -51,7 +52,7 @@ pub(crate) struct Found {
 
 impl Memo {
     /// The open findings, their clusters' among them, of the groups surveyed since the last call.
-    pub fn take_flags(&self) -> HashMap<Ref, Vec<Flag>> {
+    pub fn take_flags(&self) -> FxHashMap<Ref, Vec<Flag>> {
         std::mem::take(&mut self.0.lock().flags)
     }
 }
@@ -67,7 +68,7 @@ impl Engine {
         };
         let mut survey = self.findings.0.lock();
         let written = self.store.checkups_since(survey.revision)?;
-        let mut outdated = HashSet::new();
+        let mut outdated = FxHashSet::default();
         if grounds != survey.grounds {
             survey.dismissals = self.store.dismissals()?;
             survey.grounds = grounds;
@@ -101,7 +102,7 @@ impl Survey {
     }
 
     /// Notes the heads of the families that this changes.
-    fn put(&mut self, reference: Ref, checkup: Option<Checkup>, outdated: &mut HashSet<Ref>) {
+    fn put(&mut self, reference: Ref, checkup: Option<Checkup>, outdated: &mut FxHashSet<Ref>) {
         if let Some(family) = self.heads.get(&reference).and_then(|it| self.families.get_mut(it)) {
             if family.checkups.get(&reference) == checkup.as_ref() {
                 return;
@@ -109,10 +110,14 @@ impl Survey {
             family.checkups.remove(&reference);
             outdated.extend(self.heads.remove(&reference));
         }
-        if let Some(checkup) = checkup {
-            let head = checkup.cluster.clone().unwrap_or_else(|| reference.clone());
+        if let Some(mut checkup) = checkup {
+            let family =
+                self.families.entry(checkup.cluster.as_ref().unwrap_or(&reference).clone());
+            // A family shares one copy of its head's reference.
+            let head = family.key().clone();
+            checkup.cluster = checkup.cluster.map(|_| head.clone());
             self.heads.insert(reference.clone(), head.clone());
-            self.families.entry(head.clone()).or_default().checkups.insert(reference, checkup);
+            family.or_default().checkups.insert(reference, checkup);
             outdated.insert(head);
         }
     }

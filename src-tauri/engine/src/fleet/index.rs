@@ -11,8 +11,9 @@ use nodeyard_model::{
     query::{self, Query},
     row::{Flag, Managed, NodePrice, Row},
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashMap},
     sync::Arc,
 };
 
@@ -31,7 +32,7 @@ pub struct Index {
     groups: Vec<Option<Entry>>,
     slots: BTreeMap<Ref, Slot>,
     /// Clusters and templates.
-    others: HashMap<Ref, Entry>,
+    others: FxHashMap<Ref, Entry>,
     nicknames: HashMap<Ref, String>,
     scopes: HashMap<ScopeRef, ScopeStatus>,
     marks: Marks,
@@ -40,7 +41,7 @@ pub struct Index {
 /// What others know about groups.
 #[derive(Default)]
 struct Marks {
-    flags: HashMap<Ref, Vec<Flag>>,
+    flags: FxHashMap<Ref, Vec<Flag>>,
     /// Shared, and replaced only when it changes.
     managed: Arc<HashMap<Ref, Managed>>,
 }
@@ -53,7 +54,7 @@ impl Marks {
 }
 
 pub struct Entry {
-    pub row: Row,
+    pub row: Box<Row>,
     own_name: String,
     haystack: String,
     age: Age,
@@ -84,8 +85,11 @@ pub(crate) fn row_of(resource: &Resource, nodes: Option<&[Node]>) -> Row {
 impl Index {
     /// Of rows that are not the cache's, such as those of a time gone by.
     pub fn of(rows: Vec<Row>, nicknames: HashMap<Ref, String>) -> Index {
-        let (groups, others): (Vec<_>, Vec<_>) =
-            rows.into_iter().map(Entry::apart).partition(|it| it.row.kind == Kind::Group);
+        let (groups, others): (Vec<_>, Vec<_>) = rows
+            .into_iter()
+            .map(Box::new)
+            .map(Entry::apart)
+            .partition(|it| it.row.kind == Kind::Group);
         let others = others.into_iter().map(|it| (it.row.reference.clone(), it)).collect();
         let joined = |mut entry: Entry| {
             entry.join(&others, &nicknames);
@@ -106,7 +110,7 @@ impl Index {
         let others: Vec<_> =
             groups.extract_if(.., |it| it.reference.kind() != Kind::Group).collect();
         self.groups.reserve(groups.len());
-        let mut changed = HashSet::new();
+        let mut changed = FxHashSet::default();
         for cached in others {
             let reference = cached.reference.clone();
             if self.others.get(&reference).map(|it| &it.row) != cached.row.as_ref() {
@@ -141,7 +145,7 @@ impl Index {
     }
 
     /// Takes the flags of some groups, which it may not have read yet.
-    pub fn flag(&mut self, flags: HashMap<Ref, Vec<Flag>>) {
+    pub fn flag(&mut self, flags: FxHashMap<Ref, Vec<Flag>>) {
         for (group, flags) in flags {
             if self.marks.flags.get(&group).map_or(&[][..], Vec::as_slice) == flags {
                 continue;
@@ -202,7 +206,7 @@ impl Index {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
-        self.entries().map(|(_, entry)| &entry.row)
+        self.entries().map(|(_, entry)| &*entry.row)
     }
 
     /// The scope's groups whose nodes take a call of their own, with those nodes' age.
@@ -220,7 +224,7 @@ impl Index {
             row.lists_nodes && (!age.has_nodes || age.nodes_at.is_some())
         };
         let entries = slots.filter_map(|(_, slot)| self.at(*slot)).filter(is_separate);
-        entries.map(|it| (&it.row, it.age.nodes_at)).collect()
+        entries.map(|it| (&*it.row, it.age.nodes_at)).collect()
     }
 
     /// The row with everything that depends on the time.
@@ -235,7 +239,7 @@ impl Index {
             stale: age.missed || scope.is_none_or(|it| it.failed) || now - synced_at > STALE_AFTER,
             next_window: row.window_after(now),
             hosts: None,
-            ..row.clone()
+            ..Row::clone(row)
         }
     }
 }
@@ -245,13 +249,13 @@ impl Entry {
         Some(Entry { age: Age { read_at, missed, has_nodes, nodes_at }, ..Entry::apart(row?) })
     }
 
-    fn apart(row: Row) -> Entry {
+    fn apart(row: Box<Row>) -> Entry {
         Entry { own_name: row.name.clone(), row, haystack: String::new(), age: Age::default() }
     }
 
     /// Adds the nickname, the cluster's name, and the settings that this provider keeps on clusters
     /// alone.
-    fn join(&mut self, clusters: &HashMap<Ref, Entry>, nicknames: &HashMap<Ref, String>) {
+    fn join(&mut self, clusters: &FxHashMap<Ref, Entry>, nicknames: &HashMap<Ref, String>) {
         let row = &mut self.row;
         // A merged file may hold a nickname for any group, but none hides a name in a cloud.
         let nickname = nicknames.get(&row.reference).filter(|_| !row.named);
@@ -262,6 +266,8 @@ impl Entry {
         {
             let own = crate::fields(&row.provider, Kind::Group).unwrap_or_default();
             row.cluster = Some(cluster.name.clone());
+            // The groups of a cluster share one copy of its reference.
+            row.cluster_ref = Some(cluster.reference.clone());
             if field::find(own, id::VERSION).is_none() {
                 row.version.clone_from(&cluster.version);
             }

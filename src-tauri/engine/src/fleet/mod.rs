@@ -97,7 +97,7 @@ impl Engine {
         Ok(index
             .sorted(&query)
             .into_iter()
-            .map(|it| Row { hosts: None, ..it.row.clone() })
+            .map(|it| Row { hosts: None, ..Row::clone(&it.row) })
             .collect())
     }
 

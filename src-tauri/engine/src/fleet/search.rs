@@ -54,10 +54,11 @@ impl Coverage {
         }
         let all = match uncounted {
             0 => words::count(nodes, "node"),
-            _ => format!("{nodes} or more nodes"),
+            _ => format!("{} or more nodes", words::figure(nodes)),
         };
         let what = if by_address { "Addresses" } else { "Names" };
-        let sentence = format!("{what} are known for {known} of the fleet's {all}.");
+        let figure = words::figure(known);
+        let sentence = format!("{what} are known for {figure} of the fleet's {all}.");
         Coverage { by_address, known, nodes, uncounted, sentence }
     }
 

@@ -7,9 +7,9 @@ use super::{
 };
 use crate::{Engine, Result, accounts::Account};
 use nodeyard_model::{Ref, State, query::Query, row::Row};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use specta::Type;
-use std::collections::HashMap;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
@@ -195,7 +195,7 @@ impl Layout {
         let places = match view.group_by {
             None => members.iter().copied().map(Place::Group).collect(),
             Some(by) => {
-                let mut sections = HashMap::<&str, (&Row, Vec<Slot>)>::new();
+                let mut sections = FxHashMap::<&str, (&Row, Vec<Slot>)>::default();
                 for (slot, Entry { row, .. }) in
                     members.iter().filter_map(|it| Some((it, index.at(*it)?)))
                 {

@@ -1,6 +1,6 @@
 //! Opening the two databases: migrating the one, rebuilding the other.
 
-use super::all;
+use super::{all, cache};
 use crate::{Code, Error, Result, private};
 use chrono::Utc;
 use nodeyard_model::Ref;
@@ -21,8 +21,8 @@ const DATA_MIGRATIONS: &[M] = &[
     )),
 ];
 
-/// Raise it whenever the cache's tables, or the JSON in them, change.
-const CACHE_VERSION: u32 = 2;
+/// Raise it whenever the cache's tables, or the types stored in them, change.
+const CACHE_VERSION: u32 = 3;
 
 pub fn create_private_dir(dir: &Path) -> Result<()> {
     private::folder().recursive(true).create(dir).map_err(|error| in_file(dir, error))
@@ -96,18 +96,31 @@ fn is_sound(db: &Connection, path: &Path) -> Result<bool> {
 /// History first takes what it needs from a cache that goes with format 1.
 pub fn open_cache(path: &Path, data: &mut Connection) -> Result<Connection> {
     let mut db = connect(path)?;
-    match format_of(&db) {
-        Ok(Some(CACHE_VERSION)) => {}
-        Err(error) if !error.is_damage => return Err(error),
-        outdated_or_broken => {
-            if outdated_or_broken == Ok(Some(1)) {
-                super::history::complete_heads(data, &db)?;
-            }
-            rebuild_cache(&mut db, data)?;
+    let usable = format_of(&db).and_then(|format| match format {
+        Some(1) => {
+            super::history::complete_heads(data, &db).map_err(Error::not_of_the_cache)?;
+            Ok(false)
         }
+        Some(2) => Ok(upgrade_cache(&mut db).is_ok()),
+        other => Ok(other == Some(CACHE_VERSION)),
+    });
+    match usable {
+        Ok(true) => {}
+        Err(error) if !error.is_damage => return Err(error),
+        _ => rebuild_cache(&mut db, data)?,
     }
-    db.execute_batch("PRAGMA synchronous = NORMAL")?;
+    db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
     Ok(db)
+}
+
+fn upgrade_cache(cache: &mut Connection) -> Result<()> {
+    let db = cache.transaction()?;
+    cache::format_2::split_resources(&db)?;
+    db.pragma_update(None, "user_version", CACHE_VERSION)?;
+    db.commit()?;
+    // With no room to shrink the file, its free pages are used again.
+    cache.execute_batch("VACUUM").ok();
+    Ok(())
 }
 
 /// Empties the file in place, as another process may have it open.
@@ -119,7 +132,7 @@ pub fn rebuild_cache(cache: &mut Connection, data: &Connection) -> Result<()> {
     cache.execute_batch("PRAGMA journal_mode = WAL")?;
 
     let db = cache.transaction()?;
-    db.execute_batch(include_str!("cache.sql"))?;
+    db.execute_batch(cache::TABLES)?;
     // Readers that hold rows of the old cache learn that they are gone, by a revision above any of its.
     let revision = Utc::now().timestamp_micros();
     let gone =

@@ -1,6 +1,6 @@
 //! Each resource's checkup, and the findings that were dismissed.
 
-use super::{Columns, Json, Store, all};
+use super::{Columns, Json, Packed, Store, all};
 use crate::{Result, Topic};
 use nodeyard_model::{
     Ref,
@@ -17,7 +17,8 @@ impl Store {
     pub fn checkups_since(&self, revision: i64) -> Result<Vec<(i64, Ref, Option<Checkup>)>> {
         let sql = "SELECT revision, ref, checkup FROM resources WHERE revision > ?";
         let read = |row: &rusqlite::Row| {
-            Ok((row.get(0)?, row.get::<_, String>(1)?.into(), row.json_or_null("checkup")?))
+            let checkup = row.get::<_, Option<Packed<_>>>(2)?.map(|it| it.0);
+            Ok((row.get(0)?, row.get::<_, String>(1)?.into(), checkup))
         };
         self.in_cache(|db| all(db, sql, [revision], read))
     }

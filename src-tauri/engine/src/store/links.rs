@@ -66,7 +66,7 @@ impl Store {
 
     /// A cached resource, with none of what surrounds it.
     pub fn resource_alone(&self, reference: &Ref) -> Result<Option<Resource>> {
-        let sql = "SELECT resource FROM resources WHERE ref = ? AND digest NOT NULL";
+        let sql = "SELECT resource FROM resources JOIN documents USING (id) WHERE ref = ?";
         self.in_cache(|db| first(db, sql, [reference.as_str()], |row| row.json("resource")))
     }
 

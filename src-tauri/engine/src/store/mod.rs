@@ -137,6 +137,23 @@ impl<T: DeserializeOwned> FromSql for Json<T> {
     }
 }
 
+/// A column that holds MessagePack, for what every start reads. It keeps no field's name, so only
+/// a type's last field may be left out of it.
+struct Packed<T>(T);
+
+impl<T: Serialize> ToSql for Packed<T> {
+    fn to_sql(&self) -> rusqlite::Result<ToSqlOutput<'_>> {
+        let bytes = rmp_serde::to_vec(&self.0);
+        bytes.map(Into::into).map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Packed<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        rmp_serde::from_slice(value.as_blob()?).map(Packed).map_err(FromSqlError::other)
+    }
+}
+
 /// A column that holds a time, as microseconds since 1970.
 struct Micros(Time);
 
@@ -153,7 +170,7 @@ impl FromSql for Micros {
     }
 }
 
-/// Reads those two kinds of column.
+/// Reads columns of JSON and of times by name.
 trait Columns {
     fn json<T: DeserializeOwned>(&self, column: &str) -> rusqlite::Result<T>;
     fn json_or_null<T: DeserializeOwned>(&self, column: &str) -> rusqlite::Result<Option<T>>;

@@ -4,14 +4,14 @@
 //! being absent from a listing never removes anything: only [`Observation::Gone`] does.
 
 use super::{
-    Columns, Json, Micros, Store, all,
+    Columns, Json, Micros, Packed, Store, all,
     cache::{alone, confirmed_at},
     first,
     history::Seen,
 };
 use crate::{Error, Result, Topic, fleet::row_of, provider};
 use chrono::Utc;
-use nodeyard_clouds::{Listing, Reading};
+use nodeyard_clouds::{Gap, Listing, Reading};
 use nodeyard_model::{
     Aged, Context, Kind, Node, Ref, ScopeRef, State, Time,
     field::id,
@@ -22,6 +22,8 @@ use rusqlite::{Connection, params};
 use std::{
     collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
+    sync::mpsc,
+    thread,
 };
 
 pub enum Observation {
@@ -50,8 +52,9 @@ struct Head {
     missed: bool,
 }
 
-/// A reading's resource as it would be stored, and the digest of that and its nodes.
+/// A reading, its resource as it would be stored, and the digest of that and its nodes.
 struct Encoded {
+    reading: Reading,
     resource: String,
     digest: i64,
 }
@@ -62,7 +65,8 @@ struct Writer<'a> {
     listed_at: Option<Time>,
     began: Time,
     revision: i64,
-    seen: Vec<Seen>,
+    /// To history, which is written meanwhile.
+    seen: mpsc::Sender<Seen>,
     /// The symptoms of the resources that were read in full and at rest.
     examined: HashMap<Ref, Vec<Symptom>>,
     observed: Observed,
@@ -71,92 +75,96 @@ struct Writer<'a> {
 impl Store {
     /// `began` is when the request was made: the reading is at least that fresh.
     pub fn observe(&self, began: Time, observation: Observation) -> Result<Observed> {
-        // Before the cache is locked: the window waits for it, and this is most of a quiet sync.
-        let encoded = match &observation {
-            Observation::Listing(_, listing) => listing.found.as_slice(),
-            Observation::Read(reading) => std::slice::from_ref(&**reading),
-            Observation::Nodes(..) | Observation::Gone(_) => &[],
+        // Readings are encoded before the cache is locked: the window waits for it, and encoding is
+        // most of a quiet sync.
+        let observed = match observation {
+            Observation::Listing(scope, Listing { found, gaps }) => {
+                let found = found.into_iter().map(Encoded::of).collect::<Result<_>>()?;
+                let observed = self.write(began, scope.clone(), |writer| {
+                    let living = self.living(&scope).map_err(Error::not_of_the_cache)?;
+                    writer.listing(found, gaps, living)
+                })?;
+                self.announce(Topic::Accounts);
+                observed
+            }
+            Observation::Read(reading) => {
+                let (scope, found) = (reading.resource.reference.scope(), Encoded::of(*reading)?);
+                self.write(began, scope, |writer| writer.read(found))?
+            }
+            Observation::Nodes(group, nodes) => {
+                return self.write(began, group.scope(), |writer| writer.nodes(&group, nodes));
+            }
+            Observation::Gone(it) => self.write(began, it.scope(), |writer| writer.gone(&it))?,
         };
-        let encoded = encoded.iter().map(Encoded::of).collect::<Result<_>>()?;
-        self.in_cache(|cache| self.observe_in(cache, began, observation, encoded))
+        self.announce(Topic::Fleet);
+        Ok(observed)
     }
 
-    fn observe_in(
+    fn write(
         &self,
-        cache: &mut Connection,
         began: Time,
-        observation: Observation,
-        mut encoded: Vec<Encoded>,
+        scope: ScopeRef,
+        work: impl FnOnce(&mut Writer) -> Result<()>,
     ) -> Result<Observed> {
-        let (scope, topics) = match &observation {
-            Observation::Listing(scope, _) => (scope.clone(), &[Topic::Fleet, Topic::Accounts][..]),
-            Observation::Read(reading) => (reading.resource.reference.scope(), &[Topic::Fleet][..]),
-            Observation::Nodes(it, _) => (it.scope(), &[][..]),
-            Observation::Gone(it) => (it.scope(), &[Topic::Fleet][..]),
-        };
-        let db = cache.transaction()?;
-        let sql = "SELECT listed_at, ever_whole FROM scopes WHERE scope = ?";
-        let read =
-            |row: &rusqlite::Row| Ok((row.time_or_null("listed_at")?, row.get("ever_whole")?));
-        let Some((listed_at, ever_whole)) = first(&db, sql, [scope.as_str()], read)? else {
-            // The scope was removed while the request was under way.
-            return Ok(Observed::default());
-        };
-        let revision =
-            db.query_row("SELECT coalesce(max(revision), 0) + 1 FROM resources", [], |row| {
-                row.get(0)
-            })?;
-        let mut writer = Writer {
-            db: &db,
-            scope,
-            listed_at,
-            began,
-            revision,
-            seen: vec![],
-            examined: HashMap::new(),
-            observed: Observed::default(),
-        };
-        match observation {
-            Observation::Listing(scope, listing) => {
-                let living = self.living(&scope).map_err(Error::not_of_the_cache)?;
-                writer.listing(listing, encoded, living)?
-            }
-            Observation::Read(reading) => writer.read(*reading, encoded.remove(0))?,
-            Observation::Nodes(reference, nodes) => writer.nodes(&reference, nodes)?,
-            Observation::Gone(reference) => writer.gone(&reference)?,
-        }
-        let Writer { scope, seen, examined, mut observed, .. } = writer;
-        // History first: after a crash in between, the next reading only fills the cache again.
-        let by_others = self
-            .record(&scope, listed_at.filter(|_| ever_whole), began, seen)
-            .map_err(Error::not_of_the_cache)?;
-        observed.stirred.extend(by_others.into_iter().filter(|it| it.kind() == Kind::Group));
-        self.lapse_dismissals(&examined).map_err(Error::not_of_the_cache)?;
-        db.commit()?;
-        topics.iter().for_each(|topic| self.announce(*topic));
-        Ok(observed)
+        self.in_cache(|cache| {
+            let db = cache.transaction()?;
+            let sql = "SELECT listed_at, ever_whole FROM scopes WHERE scope = ?";
+            let read =
+                |row: &rusqlite::Row| Ok((row.time_or_null("listed_at")?, row.get("ever_whole")?));
+            let Some((listed_at, ever_whole)) = first(&db, sql, [scope.as_str()], read)? else {
+                // The scope was removed while the request was under way.
+                return Ok(Observed::default());
+            };
+            let revision =
+                db.query_row("SELECT coalesce(max(revision), 0) + 1 FROM resources", [], |row| {
+                    row.get(0)
+                })?;
+            let (seen, to_record) = mpsc::channel();
+            let mut writer = Writer {
+                db: &db,
+                scope: scope.clone(),
+                listed_at,
+                began,
+                revision,
+                seen,
+                examined: HashMap::new(),
+                observed: Observed::default(),
+            };
+            let (written, recorded) = thread::scope(|threads| {
+                let whole_at = listed_at.filter(|_| ever_whole);
+                let history =
+                    threads.spawn(move || self.record(&scope, whole_at, began, to_record));
+                let written = work(&mut writer);
+                let Writer { seen, examined, observed, .. } = writer;
+                drop(seen);
+                (written.map(|()| (examined, observed)), history.join())
+            });
+            let (examined, mut observed) = written?;
+            // History first: after a crash in between, the next reading only fills the cache again.
+            let recorded = recorded.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let by_others = recorded.map_err(Error::not_of_the_cache)?;
+            observed.stirred.extend(by_others.into_iter().filter(|it| it.kind() == Kind::Group));
+            self.lapse_dismissals(&examined).map_err(Error::not_of_the_cache)?;
+            db.commit()?;
+            Ok(observed)
+        })
     }
 }
 
 impl Writer<'_> {
     /// `living` is what history takes to exist, which a rebuilt cache knows nothing of.
-    fn listing(
-        &mut self,
-        Listing { found, gaps }: Listing,
-        encoded: Vec<Encoded>,
-        mut living: Vec<Ref>,
-    ) -> Result<()> {
+    fn listing(&mut self, found: Vec<Encoded>, gaps: Vec<Gap>, mut living: Vec<Ref>) -> Result<()> {
         if self.is_older_than(self.listed_at) {
             return Ok(());
         }
         let mut heads = self.heads("scope = ?", self.scope.as_str())?;
         living.retain(|it| heads.get(it).is_none_or(|head| head.digest.is_none()));
         let mut uncached: HashSet<_> = living.into_iter().collect();
-        for (reading, encoded) in found.into_iter().zip(encoded) {
-            let reference = reading.resource.reference.clone();
+        for encoded in found {
+            let reference = encoded.reading.resource.reference.clone();
             uncached.remove(&reference);
             let head = heads.remove(&reference);
-            let unchanged = !self.put(reading, encoded, head.as_ref())?;
+            let unchanged = !self.put(encoded, head.as_ref())?;
             if unchanged && let Some(head) = head.filter(|head| head.missed) {
                 self.stamp(&reference, head.confirmed_at, false)?;
             }
@@ -181,11 +189,11 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn read(&mut self, reading: Reading, encoded: Encoded) -> Result<()> {
-        let reference = &reading.resource.reference.clone();
+    fn read(&mut self, encoded: Encoded) -> Result<()> {
+        let reference = &encoded.reading.resource.reference.clone();
         let head = self.head(reference)?;
         let stored_at = head.as_ref().map(|head| head.confirmed_at);
-        if !self.put(reading, encoded, head.as_ref())? && !self.is_older_than(stored_at) {
+        if !self.put(encoded, head.as_ref())? && !self.is_older_than(stored_at) {
             self.stamp(reference, self.began, false)?;
         }
         Ok(())
@@ -196,18 +204,19 @@ impl Writer<'_> {
         let since = context.nodes.replace(Aged { value, at: self.began }).map(|nodes| nodes.at);
         if !self.is_older_than(since) {
             let checkup = self.examine(&context, since)?;
-            self.db.execute(
-                "UPDATE resources SET revision = ?, has_nodes = 1, nodes = ?, nodes_at = ?, checkup = ?, row = ?
-                 WHERE ref = ?",
-                params![
-                    self.revision,
-                    Json(context.nodes()),
-                    Micros(self.began),
-                    Json(checkup),
-                    Json(row_of(&context.resource, context.nodes())),
-                    reference.as_str()
-                ],
-            )?;
+            let sql = "UPDATE resources SET revision = ?, has_nodes = 1, nodes_at = ?, checkup = ?, row = ?
+                WHERE ref = ?";
+            self.db.prepare_cached(sql)?.execute(params![
+                self.revision,
+                Micros(self.began),
+                Packed(checkup),
+                Packed(row_of(&context.resource, context.nodes())),
+                reference.as_str()
+            ])?;
+            let sql = "UPDATE documents SET nodes = ? WHERE id = (SELECT id FROM resources WHERE ref = ?)";
+            self.db
+                .prepare_cached(sql)?
+                .execute(params![Json(context.nodes()), reference.as_str()])?;
         }
         Ok(())
     }
@@ -218,7 +227,7 @@ impl Writer<'_> {
         if self.is_older_than(since) {
             return Ok(());
         }
-        self.seen.push(Seen { reference: reference.clone(), snapshot: None, since });
+        self.tell_history(Seen { reference: reference.clone(), snapshot: None, since });
         if since.is_some() {
             // The row stays, to outrank older readings and to tell the index.
             self.db.execute(
@@ -231,12 +240,13 @@ impl Writer<'_> {
     }
 
     /// Stores the reading if it is both newer and different, and says whether it did.
-    fn put(&mut self, reading: Reading, mut encoded: Encoded, head: Option<&Head>) -> Result<bool> {
+    fn put(&mut self, mut encoded: Encoded, head: Option<&Head>) -> Result<bool> {
         if head.is_some_and(|it| {
             it.digest == Some(encoded.digest) || self.is_older_than(Some(it.confirmed_at))
         }) {
             return Ok(false);
         }
+        let reading = encoded.reading;
         let reference = &reading.resource.reference.clone();
         let stored = if head.is_some() { alone(self.db, reference)? } else { None };
         let mut context = Context::of(reading.resource, self.began);
@@ -258,7 +268,7 @@ impl Writer<'_> {
         let nodes = context.nodes();
         self.db
             .prepare_cached(
-                "REPLACE INTO resources VALUES (?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "REPLACE INTO resources VALUES (NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
             )?
             .execute(params![
                 reference.as_str(),
@@ -269,11 +279,12 @@ impl Writer<'_> {
                 encoded.digest,
                 resource.cluster.as_ref().map(Ref::as_str),
                 nodes.is_some(),
-                Json(checkup),
-                Json(row_of(resource, nodes)),
-                nodes.map(Json),
-                encoded.resource,
+                Packed(checkup),
+                Packed(row_of(resource, nodes)),
             ])?;
+        self.db
+            .prepare_cached("INSERT INTO documents VALUES (last_insert_rowid(), ?, ?)")?
+            .execute(params![nodes.map(Json), encoded.resource])?;
         let moved = stored
             .map_or(resource.state <= State::Changing, |old| old.resource.state != resource.state);
         self.observed
@@ -297,8 +308,13 @@ impl Writer<'_> {
         if in_full && resource.state != State::Changing {
             self.examined.insert(reference.clone(), checkup.symptoms.clone());
         }
-        self.seen.push(Seen { reference, snapshot: Some(Snapshot::of(resource, nodes)), since });
+        self.tell_history(Seen { reference, snapshot: Some(Snapshot::of(resource, nodes)), since });
         Ok(checkup)
+    }
+
+    fn tell_history(&self, seen: Seen) {
+        // It stops listening only when it has failed, which is reported at the end.
+        self.seen.send(seen).ok();
     }
 
     fn stamp(&self, reference: &Ref, read_at: Time, missed: bool) -> Result<()> {
@@ -332,10 +348,10 @@ impl Writer<'_> {
 }
 
 impl Encoded {
-    fn of(reading: &Reading) -> Result<Encoded> {
+    fn of(reading: Reading) -> Result<Encoded> {
         let (resource, mut hasher) = (encode(&reading.resource)?, DefaultHasher::new());
         (&resource, encode(&reading.nodes)?).hash(&mut hasher);
-        Ok(Encoded { resource, digest: hasher.finish().cast_signed() })
+        Ok(Encoded { reading, resource, digest: hasher.finish().cast_signed() })
     }
 }
 

@@ -122,9 +122,9 @@ impl Store {
         }
         self.write_scopes(|db| {
             let forget = format!(
-                "UPDATE resources SET revision = (SELECT max(revision) + 1 FROM resources),
-                    digest = NULL, cluster = NULL, has_nodes = NULL, checkup = NULL, row = NULL, nodes = NULL, nodes_at = NULL, resource = NULL
-                 WHERE scope IN (SELECT scope FROM scopes WHERE {DROPPED})"
+                "REPLACE INTO resources (ref, scope, revision, read_at, missed)
+                 SELECT ref, scope, (SELECT max(revision) + 1 FROM resources), read_at, missed
+                 FROM resources WHERE scope IN (SELECT scope FROM scopes WHERE {DROPPED})"
             );
             db.execute(&forget, params![account, Json(chosen)])?;
             let delete = format!("DELETE FROM scopes WHERE {DROPPED}");

@@ -27,12 +27,7 @@ impl Engine {
         // What was cached before this process started has stirred nothing.
         let lively = |row: &&Row| row.state <= State::Changing && row.reference.scope() == *scope;
         let cached = self.with_index(|index| {
-            index
-                .entries()
-                .map(|(_, it)| &it.row)
-                .filter(lively)
-                .map(|it| it.reference.clone())
-                .collect::<Vec<_>>()
+            index.rows().filter(lively).map(|it| it.reference.clone()).collect::<Vec<_>>()
         });
         self.loops.attention.stir(cached.unwrap_or_default());
         loop {

@@ -32,9 +32,10 @@ impl Store {
         scope: &ScopeRef,
         whole_at: Option<Time>,
         at: Time,
-        seen: Vec<Seen>,
+        seen: impl IntoIterator<Item = Seen>,
     ) -> Result<Vec<Ref>> {
-        if seen.is_empty() {
+        let mut seen = seen.into_iter().peekable();
+        if seen.peek().is_none() {
             return Ok(vec![]);
         }
         let rules = provider(scope.provider())?;

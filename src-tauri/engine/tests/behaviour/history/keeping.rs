@@ -206,7 +206,7 @@ async fn deleted_across_the_upgrade(cached: fn(String) -> String) -> (World, Sid
         let values = (reference, then, happened, after);
         db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, '{}', ?)", values).unwrap();
     }
-    let sql = "SELECT resource FROM resources WHERE ref = ?";
+    let sql = "SELECT resource FROM resources JOIN documents USING (id) WHERE ref = ?";
     let cache = Connection::open(world.data_dir().join("cache.db")).unwrap();
     let resource = cache.query_row(sql, [reference], |row| row.get(0)).unwrap();
     open("cache.db", "CREATE TABLE resources (read_at, nodes_at, nodes, resource)")

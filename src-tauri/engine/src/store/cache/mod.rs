@@ -1,18 +1,22 @@
 //! Reading the cache.
 
-use super::{Columns, Json, Micros, Store, all, first};
+pub(super) mod format_2;
+
+use super::{Columns, Json, Micros, Packed, Store, all, first};
 use crate::{Result, Topic};
 use chrono::Utc;
 use nodeyard_model::{Aged, Choice, Context, Kind, Reach, Ref, Resource, ScopeRef, Time, row::Row};
 use rusqlite::{Connection, params};
 use std::collections::HashMap;
 
+pub(super) const TABLES: &str = concat!(include_str!("scopes.sql"), include_str!("resources.sql"));
+
 /// A resource as the fleet's index needs it.
 pub struct Cached {
     pub reference: Ref,
     pub revision: i64,
     /// None once it is gone.
-    pub row: Option<Row>,
+    pub row: Option<Box<Row>>,
     pub read_at: Time,
     pub missed: bool,
     pub has_nodes: bool,
@@ -26,16 +30,21 @@ pub fn confirmed_at(read_at: Time, missed: bool, listed_at: Option<Time>) -> Tim
 
 impl Store {
     pub fn written_since(&self, revision: i64) -> Result<Vec<Cached>> {
-        let sql = "SELECT ref, revision, row, read_at, missed, has_nodes, nodes_at FROM resources WHERE revision > ?";
-        let read = |row: &rusqlite::Row| {
+        let sql = "SELECT row, ref, revision, read_at, missed, has_nodes, nodes_at FROM resources WHERE revision > ?";
+        // By position, as finding a column by its name takes longer than reading it.
+        let read = |columns: &rusqlite::Row| {
+            let row = columns.get::<_, Option<Packed<Box<Row>>>>(0)?.map(|it| it.0);
             Ok(Cached {
-                reference: row.get::<_, String>("ref")?.into(),
-                revision: row.get("revision")?,
-                row: row.json_or_null("row")?,
-                read_at: row.time("read_at")?,
-                missed: row.get("missed")?,
-                has_nodes: row.get::<_, Option<_>>("has_nodes")?.unwrap_or_default(),
-                nodes_at: row.time_or_null("nodes_at")?,
+                reference: match &row {
+                    Some(row) => row.reference.clone(),
+                    None => columns.get::<_, String>(1)?.into(),
+                },
+                row,
+                revision: columns.get(2)?,
+                read_at: columns.get::<_, Micros>(3)?.0,
+                missed: columns.get(4)?,
+                has_nodes: columns.get::<_, Option<_>>(5)?.unwrap_or_default(),
+                nodes_at: columns.get::<_, Option<Micros>>(6)?.map(|it| it.0),
             })
         };
         self.in_cache(|db| all(db, sql, [revision], read))
@@ -94,7 +103,7 @@ fn context(db: &Connection, reference: &Ref, reach: Reach) -> Result<Option<Cont
         Reach::Scope => ("scope", reference.scope().as_str().into()),
     };
     let sql = format!(
-        "SELECT resource FROM resources WHERE {} = ? AND ref != ? AND digest NOT NULL",
+        "SELECT resource FROM resources JOIN documents USING (id) WHERE {} = ? AND ref != ?",
         within.0
     );
     context.neighbours =
@@ -114,7 +123,8 @@ fn place(resource: &Resource) -> String {
 
 /// The resource and its nodes.
 pub(super) fn alone(db: &Connection, reference: &Ref) -> Result<Option<Context>> {
-    let sql = "SELECT * FROM resources JOIN scopes USING (scope) WHERE ref = ? AND digest NOT NULL";
+    let sql = "SELECT read_at, missed, listed_at, nodes_at, nodes, resource
+        FROM resources JOIN documents USING (id) JOIN scopes USING (scope) WHERE ref = ?";
     first(db, sql, [reference.as_str()], |row| {
         let at =
             confirmed_at(row.time("read_at")?, row.get("missed")?, row.time_or_null("listed_at")?);
