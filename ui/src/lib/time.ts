@@ -32,9 +32,12 @@ const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 const DAY = { day: "numeric", month: "short" } as const;
 const FULL = { ...DAY, ...CLOCK, year: "numeric", second: "2-digit" } as const;
 
-// Building a formatter is slow, and tables format many times.
-const formatter = (options: Intl.DateTimeFormatOptions) =>
-  new Intl.DateTimeFormat("en-GB", options);
+/** Building a formatter is slow, so each is built once, and only if it is used. */
+function formatter(options: Intl.DateTimeFormatOptions) {
+  let built: Intl.DateTimeFormat | undefined;
+  return () => (built ??= new Intl.DateTimeFormat("en-GB", options));
+}
+
 const STYLES = {
   clock: formatter(CLOCK),
   weekday: formatter({ weekday: "short", ...CLOCK }),
@@ -51,7 +54,9 @@ export type TimeStyle = keyof typeof STYLES;
 
 /** The local zone's name at that instant: "CET", or "UTC+3" where it has no short one. */
 export function zoneName(at: Instant = Date.now()): string {
-  const zone = ZONE.formatToParts(new Date(at)).find((part) => part.type === "timeZoneName");
+  const zone = ZONE()
+    .formatToParts(new Date(at))
+    .find((part) => part.type === "timeZoneName");
   return zone?.value.replace("GMT", "UTC") ?? "";
 }
 
@@ -62,10 +67,10 @@ export function zoneName(at: Instant = Date.now()): string {
 export function formatTime(at: Instant, style: TimeStyle = "date", zone = true): string {
   const date = new Date(at);
   const isDistant = style === "date" && Math.abs(Date.now() - date.getTime()) > HALF_A_YEAR_MS;
-  const time = (isDistant ? DISTANT : STYLES[style]).format(date);
+  const time = (isDistant ? DISTANT : STYLES[style])().format(date);
   return zone ? `${time} ${zoneName(at)}` : time;
 }
 
 export function formatUtc(at: Instant): string {
-  return `${UTC.format(new Date(at))} UTC`;
+  return `${UTC().format(new Date(at))} UTC`;
 }

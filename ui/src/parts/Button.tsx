@@ -24,31 +24,33 @@ const INERT = {
   onKeyDown: undefined,
 };
 
-export function Button({
-  variant = "default",
-  size = "medium",
-  icon: Icon,
-  keys,
-  tooltip,
-  disabledBecause,
-  className,
-  children,
-  ...rest
-}: Props) {
-  return (
-    <Tooltip content={disabledBecause || tooltip}>
-      <button
-        type="button"
-        className={cx(styles.button, styles[size], styles[variant], className)}
-        {...rest}
-        {...(disabledBecause ? INERT : {})}
-      >
-        {Icon && <Icon />}
-        {children}
-        {keys && <Kbd keys={keys} className={styles.keys} aria-hidden />}
-      </button>
-    </Tooltip>
+export function Button(props: Props) {
+  const {
+    variant = "default",
+    size = "medium",
+    icon: Icon,
+    keys,
+    tooltip,
+    disabledBecause,
+    className,
+    children,
+    ...rest
+  } = props;
+  const button = (
+    <button
+      type="button"
+      className={cx(styles.button, styles[size], styles[variant], className)}
+      {...rest}
+      {...(disabledBecause ? INERT : {})}
+    >
+      {Icon && <Icon />}
+      {children}
+      {keys && <Kbd keys={keys} className={styles.keys} aria-hidden />}
+    </button>
   );
+  // A tooltip costs far more than its button. Values come and go, but a caller's props stay.
+  const mayExplain = "tooltip" in props || "disabledBecause" in props;
+  return mayExplain ? <Tooltip content={disabledBecause || tooltip}>{button}</Tooltip> : button;
 }
 
 type IconProps = Omit<Props, "children" | "keys"> & { icon: LucideIcon; label: string };

@@ -1,4 +1,5 @@
 import { Columns3, Rows3 } from "lucide-react";
+import { memo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { QueryBar } from "../../domain/query/QueryBar";
 import { Button, Menu, MenuCheck } from "../../parts";
@@ -6,8 +7,13 @@ import { COLUMNS, impliedBy } from "./columns";
 import styles from "./Fleet.module.css";
 import { arrange, GROUPINGS, setQuery, toggled, useFleet, usePreferences } from "./state";
 
-/** `onLeave`: the keyboard leaves the field for the table. */
-export function FilterBar({ onLeave }: { onLeave: (toFirstGroup: boolean) => void }) {
+type Props = {
+  /** The keyboard leaves the field for the table. */
+  onLeave: (toFirstGroup: boolean) => void;
+};
+
+// Menus are slow to draw, and each new page of rows draws the screen.
+export const FilterBar = memo(function FilterBar({ onLeave }: Props) {
   const { query, ...order } = useFleet(
     useShallow(({ query, sort, descending }) => ({ query, sort, descending })),
   );
@@ -23,9 +29,9 @@ export function FilterBar({ onLeave }: { onLeave: (toFirstGroup: boolean) => voi
       <ViewMenus />
     </div>
   );
-}
+});
 
-function ViewMenus() {
+const ViewMenus = memo(function ViewMenus() {
   const { groupBy, hidden } = usePreferences();
   const grouping = GROUPINGS.find(([by]) => by === groupBy)?.[1];
   const optional = COLUMNS.filter(({ id }) => id !== "name" && !impliedBy(groupBy).includes(id));
@@ -70,4 +76,4 @@ function ViewMenus() {
       </Menu>
     </div>
   );
-}
+});

@@ -1,5 +1,5 @@
 import { Plus, RefreshCw } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import { useOverview } from "../../backend/queries";
 import { syncNow } from "../../domain/AccountSync";
 import { ReadFailure } from "../../domain/ReadFailure";
@@ -28,7 +28,7 @@ export function FleetScreen() {
   const accounts = useOverview().data?.accounts ?? [];
   const { page, error, refetch, pointer, outdated } = usePage();
   const grid = useRef<HTMLDivElement>(null);
-  const focusTable = () => grid.current?.focus({ preventScroll: true });
+  const focusTable = useCallback(() => grid.current?.focus({ preventScroll: true }), []);
 
   // Waits for the rows of what was typed, which may still be on their way.
   const [wantsFirst, setWantsFirst] = useState(false);
@@ -40,6 +40,11 @@ export function FleetScreen() {
     if (first) useFleet.setState({ cursor: { line: page.offset + at, id: first.id } });
     focusTable();
   });
+
+  const leaveFilter = useCallback(
+    (toFirstGroup: boolean) => (toFirstGroup ? setWantsFirst(true) : focusTable()),
+    [focusTable],
+  );
 
   function close() {
     showGroup(null);
@@ -76,9 +81,7 @@ export function FleetScreen() {
         {page && page.summary.fleet > 0 && (
           <>
             <SummaryStrip summary={page.summary} />
-            <FilterBar
-              onLeave={(toFirstGroup) => (toFirstGroup ? setWantsFirst(true) : focusTable())}
-            />
+            <FilterBar onLeave={leaveFilter} />
             {page.lineCount > 0 ? (
               <Table page={page} pointer={pointer} grid={grid} />
             ) : (

@@ -66,7 +66,9 @@ export function Table({ page, pointer, grid }: Props) {
   useEffect(() => {
     if (first === undefined) return;
     const offset = Math.max(0, Math.floor(first / STEP) - 1) * STEP;
-    useFleet.setState({ offset, limit: (Math.ceil(linesInView / STEP) + 3) * STEP });
+    // Typing and sorting start from the top, where fewer lines make them quicker.
+    const steps = Math.ceil(linesInView / STEP) + (first > 0 ? 3 : 1);
+    useFleet.setState({ offset, limit: steps * STEP });
   }, [first, linesInView]);
 
   const order = JSON.stringify([query, sort, descending, groupBy]);
@@ -123,12 +125,13 @@ export function Table({ page, pointer, grid }: Props) {
       onPointerLeave={pointer.left}
     >
       <div role="rowgroup" className={styles.lines} style={{ height: virtual.getTotalSize() }}>
-        <Header page={page} columns={columns} selected={selected.size} />
+        <Header page={page} columns={columns} selected={selected} />
         {lines.map(({ index }) => {
           const item = page.items[index - page.offset];
           return (
             <MemoLine
-              key={item?.id ?? index}
+              // By place, so that a new order rewrites the lines rather than building them anew.
+              key={index}
               at={index}
               item={item}
               columns={columns}
@@ -144,7 +147,12 @@ export function Table({ page, pointer, grid }: Props) {
   );
 }
 
-function Header({ page, columns, selected }: { page: Page; columns: Column[]; selected: number }) {
+type HeaderProps = { page: Page; columns: Column[]; selected: ReadonlySet<Ref> };
+
+function Header({ page, columns, selected }: HeaderProps) {
+  const all =
+    selected.size >= page.summary.groups &&
+    page.items.every(({ id, line }) => line.type !== "group" || selected.has(id));
   const { sort, descending } = page.view;
   const direction = descending ? "descending" : "ascending";
   return (
@@ -152,8 +160,8 @@ function Header({ page, columns, selected }: { page: Page; columns: Column[]; se
       <div role="columnheader" className={styles.tick}>
         <Checkbox
           aria-label="Select all"
-          checked={selected > 0 && (selected === page.summary.fleet || "indeterminate")}
-          onChange={() => (selected > 0 ? select([]) : selectAll(page))}
+          checked={selected.size > 0 && (all || "indeterminate")}
+          onChange={() => (selected.size > 0 ? select([]) : selectAll(page))}
         />
       </div>
       {columns.map(({ id, label }) => (

@@ -11,7 +11,7 @@ import { countOf } from "../../lib/numbers";
 import toggle from "../../parts/Toggle.module.css";
 import type { Column } from "./columns";
 import styles from "./Table.module.css";
-import type { Item } from "./usePage";
+import { type Item, looksAlike } from "./usePage";
 
 export const LINE_HEIGHT = 32;
 
@@ -105,5 +105,5 @@ const PLAIN = ["at", "columns", "selected", "open", "current", "onPress"] as con
 
 export const MemoLine = memo(
   TableLine,
-  (a, b) => a.item?.look === b.item?.look && PLAIN.every((prop) => a[prop] === b[prop]),
+  (a, b) => PLAIN.every((prop) => a[prop] === b[prop]) && looksAlike(a.item, b.item),
 );

@@ -55,7 +55,7 @@ export const useFleet = create<Visit>(() => ({
   scrollTop: 0,
   order: "",
   offset: 0,
-  limit: 120,
+  limit: 60,
   revealed: null,
 }));
 

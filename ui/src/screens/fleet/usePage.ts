@@ -3,6 +3,7 @@
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { queryClient } from "../../backend/client";
 import { live } from "../../backend/queries";
 import { commands, type FleetPage, type FleetView, type Line, type State } from "../../bindings";
 import { GROUP_STATES } from "../../domain/GroupStatus";
@@ -11,8 +12,7 @@ import { useFleet, usePreferences } from "./state";
 
 const HOLD_MS = 3000;
 
-/** `look` differs between two readings of a line only if it must be drawn again. */
-export type Item = { id: string; line: Line; look: string };
+export type Item = { id: string; line: Line; inWindow: boolean };
 
 export type Page = Omit<FleetPage, "lines"> & {
   items: Item[];
@@ -29,12 +29,20 @@ function worded(line: Line, { groupBy }: FleetView): Line {
 }
 
 function itemOf(line: Line, at: number): Item {
-  if (line.type === "gone") return { id: `gone ${at}`, line, look: "" };
-  if (line.type === "heading")
-    return { id: `heading ${line.key}`, line, look: JSON.stringify(line) };
+  if (line.type === "group") return { id: line.row.ref, line, inWindow: isOpenNow(line.row) };
+  const id = line.type === "gone" ? `gone ${at}` : `heading ${line.key}`;
+  return { id, line, inWindow: false };
+}
+
+function lookOf({ line, inWindow }: Item) {
+  if (line.type !== "group") return JSON.stringify(line);
   const { syncedAt, nodesAt: _, ...shown } = line.row;
-  const look = [shown, line.drafted, line.node, shown.stale && syncedAt, isOpenNow(line.row)];
-  return { id: shown.ref, line, look: JSON.stringify(look) };
+  return JSON.stringify([shown, line.drafted, line.node, shown.stale && syncedAt, inWindow]);
+}
+
+/** Whether two readings of a line would be drawn the same. */
+export function looksAlike(a: Item | undefined, b: Item | undefined) {
+  return a === b || (a !== undefined && a.id === b?.id && lookOf(a) === lookOf(b));
 }
 
 async function read(view: FleetView, offset: number, limit: number, hold: boolean): Promise<Page> {
@@ -74,14 +82,15 @@ function pageQuery(
   });
 }
 
-/** What the table will open with. It is dropped after a moment if no table comes to use it. */
-export function openingQuery() {
-  const query = pageQuery(
-    wantedBy(useFleet.getState()),
-    usePreferences.getState().groupBy,
-    () => false,
-  );
-  return { ...query, gcTime: 500 };
+/** What the table is about to ask for. It is dropped after a moment if no table comes to use it. */
+export function comingQuery() {
+  const { groupBy } = usePreferences.getState();
+  return { ...pageQuery(wantedBy(useFleet.getState()), groupBy, () => false), gcTime: 500 };
+}
+
+/** The engine filters while the page is still drawing the keystroke. */
+function askAhead(now: Visit, before: Visit) {
+  if (now.query !== before.query) queryClient.prefetchQuery({ ...comingQuery(), gcTime: 0 });
 }
 
 export function usePage() {
@@ -93,6 +102,8 @@ export function usePage() {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+
+  useEffect(() => useFleet.subscribe(askAhead), []);
 
   const held = data?.held;
   useEffect(() => {
