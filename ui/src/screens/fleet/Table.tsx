@@ -5,6 +5,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import {
   type CSSProperties,
+  memo,
   type RefObject,
   useCallback,
   useEffect,
@@ -149,7 +150,8 @@ export function Table({ page, pointer, grid }: Props) {
 
 type HeaderProps = { page: Page; columns: Column[]; selected: ReadonlySet<Ref> };
 
-function Header({ page, columns, selected }: HeaderProps) {
+// The table is drawn for every frame of a scroll.
+const Header = memo(function Header({ page, columns, selected }: HeaderProps) {
   const all =
     selected.size >= page.summary.groups &&
     page.items.every(({ id, line }) => line.type !== "group" || selected.has(id));
@@ -174,7 +176,7 @@ function Header({ page, columns, selected }: HeaderProps) {
       ))}
     </div>
   );
-}
+});
 
 function useSize(ref: RefObject<HTMLElement | null>) {
   const [size, setSize] = useState({ width: 0, height: 0 });
