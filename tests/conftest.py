@@ -4,9 +4,11 @@ from pathlib import Path
 import pytest
 
 from harness import Ctl, Sandbox, Window
-from harness.desktop import unlocked_keyring, xvfb
+from harness.desktop import xvfb
+from harness.keyring import Keyring
 from harness.loopback import Refused
 from harness.process import Env, isolated_env
+from harness.yard import Yard
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -44,11 +46,15 @@ def ctl(data_dir: Path, env: Env) -> Iterator[Ctl]:
 
 
 @pytest.fixture
-def keyring(env: Env) -> Iterator[None]:
+def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
+    return Yard(ctl, sandbox)
+
+
+@pytest.fixture
+def keyring(env: Env) -> Iterator[Keyring]:
     """Gives the test's programs a real, unlocked keyring. Without it they have none."""
-    with unlocked_keyring(env) as address:
-        env["DBUS_SESSION_BUS_ADDRESS"] = address
-        yield
+    with Keyring(env) as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,6 @@
 import pytest
 
-from cli.yard import CLOUDS, PROVIDERS, Cloud, Provider, Yard
-from harness import Ctl, Sandbox
-
-
-@pytest.fixture
-def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
-    return Yard(ctl, sandbox)
+from harness.yard import CLOUDS, PROVIDERS, Cloud, Provider, Yard, only
 
 
 @pytest.fixture(params=CLOUDS, ids=lambda cloud: cloud.id)
@@ -23,12 +17,7 @@ def yandex(yard: Yard) -> Cloud:
     return CLOUDS[0]
 
 
-@pytest.fixture(
-    params=[
-        pytest.param(it, id=it.id, marks=pytest.mark.sandbox("--only", it.cloud))
-        for it in PROVIDERS
-    ]
-)
+@pytest.fixture(params=[pytest.param(it, id=it.id, marks=only(it.cloud)) for it in PROVIDERS])
 def provider(request: pytest.FixtureRequest, yard: Yard) -> Provider:
     """Each provider in turn, with its account linked and synced, and its work done at once."""
     yard.ctl.env["NODEYARD_TEMPO"] = "200"

@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-
-def stored(data_dir: Path) -> bytes:
-    return b"".join(file.read_bytes() for file in data_dir.rglob("*") if file.is_file())
+from harness.secrets import leaks
+from harness.yard import only
 
 
 @pytest.mark.usefixtures("keyring")
@@ -25,8 +24,8 @@ def test_sealed_accounts_need_no_file_or_password_and_leave_no_secret_readable(c
     ctl("sync")
     assert {row["id"] for row in ctl.json("list")} == {g["id"] for g in yard.sandbox.get("groups")}
     assert len(secrets) == 4
-    for secret in secrets:
-        assert secret.encode() not in stored(data_dir)
+    assert leaks(data_dir, ["api-workers"]), "The search cannot read the cached fleet"
+    assert leaks(data_dir, secrets) == []
 
 
 def test_with_no_keyring_an_account_is_refused_and_link_is_offered(ctl, yard):
@@ -42,7 +41,7 @@ def test_a_linked_account_reads_its_file_and_password_on_each_use(ctl, yard, dat
     ctl(*yard.adding("selectel-data"), "--link", "--password-stdin", stdin=account["password"])
     assert "OS_PASSWORD" in ctl("sync", status=1).stderr
     ctl("sync", env={"OS_PASSWORD": account["password"]})
-    assert account["password"].encode() not in stored(data_dir)
+    assert leaks(data_dir, [account["password"]]) == []
 
     Path(account["file"]).unlink()
     assert account["file"] in ctl("sync", status=1, env={"OS_PASSWORD": account["password"]}).stderr
@@ -163,7 +162,7 @@ def test_a_region_is_checked_and_kept(ctl, yard):
     assert ctl.json(*adding, "ru")["region"] == "ru"
 
 
-@pytest.mark.sandbox("--only", "vkcloud")
+@only("vkcloud")
 def test_a_cluster_that_the_cloud_does_not_list_is_named(ctl, yard):
     def clusters() -> set[str]:
         ctl("sync", status=None)

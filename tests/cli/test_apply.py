@@ -104,35 +104,35 @@ def test_a_bare_name_is_refused_while_a_namesake_could_hide(ctl, yard, yandex):
 
 
 def test_a_failed_operation_exits_1_with_the_clouds_words(ctl, yard, cloud):
-    yard.next_operation(cloud.fixed, "fail", message="No room left")
+    yard.sandbox.next_operation(cloud.fixed, "fail", message="No room left")
     answer = ctl.json("apply", yard.id(cloud.fixed), "--size", 9, "--yes", status=1)
     assert answer["run"]["state"] == "failed"
     assert "No room left" in answer["error"]["message"]
 
 
 def test_no_wait_returns_once_accepted_and_resume_sees_it_out(ctl, yard, cloud):
-    yard.next_operation(cloud.fixed, "hang")
+    yard.sandbox.next_operation(cloud.fixed, "hang")
     said = ctl("apply", yard.id(cloud.fixed), "--size", 6, "--yes", "--no-wait").stdout
     assert "runs resume" in said
     assert len(yard.applied()) == 1
     assert ctl.json("runs")[0]["state"] == "running"
-    yard.release(cloud.fixed)
+    yard.sandbox.release(cloud.fixed)
     assert [run["state"] for run in ctl.json("runs", "resume")["runs"]] == ["done"]
     assert (len(yard.writes()), yard.group(cloud.fixed)["nodes"]) == (1, 6)
 
 
 def test_no_wait_names_the_steps_that_it_leaves_unsent(ctl, yard):
     yard.join("selectel")
-    yard.next_operation("etl", "hang")
+    yard.sandbox.next_operation("etl", "hang")
     said = ctl("apply", yard.id("etl"), "--label", "a=b", "--size", 4, "--yes", "--no-wait").stdout
     assert "Not sent yet: Scale 3 nodes → 4 nodes." in said
-    yard.release("etl")
+    yard.sandbox.release("etl")
     ctl("runs", "resume")
     assert (len(yard.applied()), yard.group("etl")["nodes"]) == (2, 4)
 
 
 def test_ctrl_c_says_what_goes_on_in_the_cloud(ctl, yard, yandex):
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     process = ctl.start("apply", "ingress", "--size", 5, "--yes")
     yard.wait_until_followed()
     process.send_signal(signal.SIGINT)
@@ -158,7 +158,7 @@ def test_ctrl_c_before_anything_is_sent_leaves_nothing_to_resume(ctl, yard, yand
 
 def test_being_signed_out_ends_following_and_says_how_to_go_on(ctl, yard, cloud):
     account = yard.group(cloud.fixed)["account"]
-    yard.next_operation(cloud.fixed, "hang")
+    yard.sandbox.next_operation(cloud.fixed, "hang")
     process = ctl.start("--json", "apply", yard.id(cloud.fixed), "--size", 6, "--yes")
     yard.wait_until_followed()
     yard.sandbox.post(f"accounts/{account}", {"revoked": True})
@@ -167,7 +167,7 @@ def test_being_signed_out_ends_following_and_says_how_to_go_on(ctl, yard, cloud)
     assert re.search("account sign-in.*runs resume", error["message"])
 
     yard.sandbox.post(f"accounts/{account}", {"revoked": False})
-    yard.release(cloud.fixed)
+    yard.sandbox.release(cloud.fixed)
     assert ctl.json("account", "sign-in", account)["keeping"]["place"] == "linked"
     ctl("runs", "resume")
     assert (len(yard.writes()), yard.group(cloud.fixed)["nodes"]) == (1, 6)
@@ -175,14 +175,14 @@ def test_being_signed_out_ends_following_and_says_how_to_go_on(ctl, yard, cloud)
 
 @pytest.mark.parametrize("owner_dies", [False, True])
 def test_resume_waits_for_a_run_that_another_process_owns(ctl, yard, yandex, owner_dies):
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     owner = ctl.start("apply", "ingress", "--size", 5, "--yes")
     yard.wait_until_followed()
     waiter = ctl.start("runs", "resume")
     assert any("Another process" in line for line in waiter.stdout)
     if owner_dies:
         owner.kill()
-    yard.release("ingress")
+    yard.sandbox.release("ingress")
     assert waiter.wait(30) == 0
     assert "Run 1 is done." in waiter.stdout.read()
     assert len(yard.writes()) == 1

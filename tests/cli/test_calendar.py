@@ -6,7 +6,7 @@ import icalendar
 import pytest
 import recurring_ical_events
 
-from cli.yard import Yard
+from harness.yard import Yard
 
 # It holds both of Berlin's clock changes.
 YEAR = ("--from", "2027-01-04T00:00:00Z", "--to", "2027-11-08T00:00:00Z")

@@ -4,8 +4,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cli.yard import PATIENT, Yard, settings
 from harness import wait_until
+from harness.journal import Journal
+from harness.yard import PATIENT, Yard, settings
 
 THREE = ["apply", "--query", "name:ingress,system,api-workers", "--label", "wave=1"]
 REPLACE = ["replace", "system", "--set", "sysctls=net.core.somaxconn"]
@@ -69,11 +70,11 @@ def test_a_run_stops_for_each_approval_and_a_group_can_be_skipped(yard, yandex):
 
 def test_a_paused_run_starts_nothing_more_until_it_is_resumed_by_its_id(yard, yandex):
     ctl = yard.ctl
-    yard.next_operation("system", "hang")
+    yard.sandbox.next_operation("system", "hang")
     process = ctl.start(*THREE, "--yes", *PATIENT)
     yard.wait_until_followed()
     ctl("runs", "pause", 1)
-    yard.release("system")
+    yard.sandbox.release("system")
     assert "runs resume 1" in process.communicate(timeout=60)[1]
     assert "paused" in ctl("runs").stdout
     ctl("runs", "resume", status=1)
@@ -172,22 +173,24 @@ def test_park_then_restore_returns_every_group_to_its_earlier_settings(yard):
     assert all(it["nodes"] == before[it["id"]]["nodes"] for it in yard.sandbox.get("groups"))
 
 
-def hold(yard: Yard, seconds: int) -> datetime:
-    """Holds a restart of `ingress` for a window that opens in a moment, and gives its start."""
-    start = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=3)
+def hold(yard: Yard, opens_in: timedelta) -> datetime:
+    """Holds a restart of `ingress` for an hour's window, moves that, and gives its start."""
+    start = datetime.now(UTC).replace(microsecond=0) + timedelta(hours=3)
     clock = {"hours": start.hour, "minutes": start.minute, "seconds": start.second}
-    daily = {"startTime": clock, "duration": f"{seconds}s"}
+    daily = {"startTime": clock, "duration": "3600s"}
     window = {"weeklyMaintenanceWindow": None, "dailyMaintenanceWindow": daily}
     yard.patch("ingress", {"maintenancePolicy": {"maintenanceWindow": window}})
     held = ["apply", "ingress", "--set", "ram=16", "--in-window", "--no-wait", "--yes", *PATIENT]
     assert f"Run 1 is held until {start:%Y-%m-%d %H:%M:%S} UTC" in yard.ctl(*held).stdout
+    assert "held" in yard.ctl("runs").stdout
     assert yard.writes() == []
+    start = datetime.now(UTC) + opens_in
+    Journal(yard.ctl.data_dir).move_held_window(start, start + timedelta(hours=1))
     return start
 
 
 def test_a_held_run_starts_inside_its_window_under_resume(yard, yandex):
-    start = hold(yard, 3600)
-    assert "held" in yard.ctl("runs").stdout
+    start = hold(yard, opens_in=timedelta(seconds=2))
     [run] = yard.ctl.json("runs", "resume")["runs"]
     [write] = [it for it in run["lanes"][0]["steps"] if it["request"]]
     assert datetime.fromisoformat(write["startedAt"]) >= start
@@ -195,8 +198,7 @@ def test_a_held_run_starts_inside_its_window_under_resume(yard, yandex):
 
 
 def test_a_held_run_that_missed_its_window_never_starts(yard, yandex):
-    end = hold(yard, 1) + timedelta(seconds=1)
-    wait_until(lambda: datetime.now(UTC) > end, "the window to close")
+    hold(yard, opens_in=-timedelta(hours=1))
     for _ in range(2):
         assert "Missed its window" in yard.ctl("runs", "resume", status=3).stderr
     yard.ctl("runs", "check", 1, status=3)

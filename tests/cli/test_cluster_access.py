@@ -4,9 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import Yard
+from harness.kubeconfig import kubeconfig
+from harness.secrets import leaks
+from harness.yard import Yard, only
 
-pytestmark = pytest.mark.sandbox("--only", "vkcloud")
+pytestmark = only("vkcloud")
 GROUP = "search"
 
 
@@ -16,15 +18,8 @@ def cluster(yard: Yard) -> str:
     return yard.row(GROUP)["cluster"]
 
 
-def kubeconfig(yard: Yard, user: dict, **cluster: object) -> str:
-    server = f"{yard.sandbox.url}/kubernetes/{yard.row(GROUP)['clusterRef'].split('/')[-1]}"
-    return json.dumps(
-        {
-            "contexts": [{"name": "mine", "context": {"cluster": "a", "user": "a"}}],
-            "clusters": [{"name": "a", "cluster": {"server": server, **cluster}}],
-            "users": [{"name": "a", "user": user}],
-        }
-    )
+def signing_in_as(yard: Yard, user: dict) -> str:
+    return kubeconfig("mine", {"server": yard.sandbox.url + yard.kubernetes_path(GROUP)}, user)
 
 
 def hand_out(yard: Yard, text: str) -> None:
@@ -35,10 +30,6 @@ def hand_out(yard: Yard, text: str) -> None:
     )
 
 
-def stored(yard: Yard) -> bytes:
-    return b"".join(it.read_bytes() for it in yard.ctl.data_dir.rglob("*") if it.is_file())
-
-
 def test_a_downloaded_plugin_runs_only_as_it_was_shown_and_approved(yard, cluster, tmp_path):
     token, ran, plugin = yard.accounts["vk-prod"]["token"], tmp_path / "ran", tmp_path / "plugin"
     credential = json.dumps({"status": {"token": token}})
@@ -46,7 +37,7 @@ def test_a_downloaded_plugin_runs_only_as_it_was_shown_and_approved(yard, cluste
     plugin.chmod(0o700)
 
     def asking_for(argument: str) -> None:
-        hand_out(yard, kubeconfig(yard, {"exec": {"command": str(plugin), "args": [argument]}}))
+        hand_out(yard, signing_in_as(yard, {"exec": {"command": str(plugin), "args": [argument]}}))
 
     asking_for("one")
     asked = yard.ctl("access", "on", cluster, status=3).stderr
@@ -60,7 +51,7 @@ def test_a_downloaded_plugin_runs_only_as_it_was_shown_and_approved(yard, cluste
     shown = yard.ctl("nodes", GROUP, env={"NODEYARD_LOG": "trace"})
     assert "Matched by the label" in shown.stdout
     assert token not in shown.stderr
-    assert token.encode() not in stored(yard)
+    assert leaks(yard.ctl.data_dir, [token]) == []
 
     asking_for("two")
     yard.ctl("nodes", GROUP, status=1)
@@ -96,7 +87,7 @@ def test_a_failure_saves_nothing_follows_no_redirect_and_quotes_no_secret(yard, 
     assert "not valid as a kubeconfig: see line 3" in failure(2)
     leaky = {"command": "sh", "args": ["-c", "echo $0$1; echo $0$1 >&2; exit 4", "hunter", "2"]}
     file: Path = tmp_path / "config"
-    file.write_text(kubeconfig(yard, {"exec": leaky}))
+    file.write_text(signing_in_as(yard, {"exec": leaky}))
     own = ("--context", "mine", "--kubeconfig", file)
     code = re.search(r"--approve (\w+)", failure(3, *own))[1]
     assert "exit status: 4" in failure(1, *own, "--approve", code)
@@ -108,7 +99,7 @@ def test_a_failure_saves_nothing_follows_no_redirect_and_quotes_no_secret(yard, 
         ({"status": 401, "body": '{"kind": "Status", "message": "bad hunter2"}'}, "bad [hidden]"),
         ({"status": 200, "body": "{}"}, "not one of the Kubernetes API"),
     ]:
-        hand_out(yard, kubeconfig(yard, {"token": "hunter2"}))
+        hand_out(yard, signing_in_as(yard, {"token": "hunter2"}))
         yard.sandbox.post("faults", {"path": "/api/v1/nodes", "kind": "status", **answer})
         assert expected in failure(1)
     assert not yard.calls("GET", "astray")

@@ -1,12 +1,10 @@
 """A cluster that says too much is cut off, and the refusal names the limit."""
 
-import json
-
-import pytest
-
+from harness.kubeconfig import kubeconfig
 from harness.network import Handler, Server
+from harness.yard import only
 
-pytestmark = pytest.mark.sandbox("--only", "vkcloud")
+pytestmark = only("vkcloud")
 SAME_PAGE = b'{"metadata": {"continue": "same"}, "items": []}'
 
 
@@ -28,10 +26,6 @@ def test_a_reply_that_is_too_large_or_deep_and_a_list_with_no_end_are_refused(ct
     ]:
         with Server() as cluster:
             cluster.answer = answer
-            config = {
-                "contexts": [{"name": "a", "context": {"cluster": "a"}}],
-                "clusters": [{"name": "a", "cluster": {"server": cluster.url}}],
-            }
-            file.write_text(json.dumps(config))
+            file.write_text(kubeconfig("a", {"server": cluster.url}, {}))
             assert refusal in ctl(*opening, status=1).stderr
             assert len(cluster.seen) == requests

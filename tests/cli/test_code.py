@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import Yard
+from harness.secrets import leaks
 from harness.states import blocks, imported, state, write_state
+from harness.yard import Yard, only
 
 SECRET = "planted-marker"
 PULUMI_SECRET = "4dabf18193072939515e22adb298388d"
 INGRESS = "module.edge.yandex_kubernetes_node_group.ingress"
-
-only_yandex = pytest.mark.sandbox("--only", "yandex")
 
 
 def export(yard: Yard, query: str = "") -> str:
@@ -171,7 +170,7 @@ def test_a_change_is_warned_of_then_shows_as_drift_until_it_is_undone(yard, prov
     assert (check["verdict"], snippets) == ("passed", [])
 
 
-@only_yandex
+@only("yandex")
 @pytest.mark.parametrize(
     "form", [lambda it: state({INGRESS: it}), shown, stack], ids=["state", "shown", "stack"]
 )
@@ -195,12 +194,11 @@ def test_each_form_of_state_shows_exactly_what_changed_and_leaves_no_secret(
     )
     assert "Managed by" in seen
     assert SECRET not in seen
-    stored = b"".join(it.read_bytes() for it in data_dir.glob("*.db*"))
-    assert b"instance_template.platform_id" in stored
-    assert SECRET.encode() not in stored
+    assert leaks(data_dir, ["instance_template.platform_id"])
+    assert leaks(data_dir, [SECRET]) == []
 
 
-@only_yandex
+@only("yandex")
 def test_what_a_state_marks_as_sensitive_is_named_and_not_kept(yard, yandex, tmp_path, data_dir):
     group = ingress(yard)
     labelled = group | {"node_labels": {"token": SECRET}}
@@ -220,10 +218,10 @@ def test_what_a_state_marks_as_sensitive_is_named_and_not_kept(yard, yandex, tmp
 
     found = [(it["withheld"], it["drifts"]) for it in yard.ctl.json("drift")["resources"]]
     assert found == [(["node_labels"], [])] * 2 + [(["nodeLabels"], [])]
-    assert all(SECRET.encode() not in it.read_bytes() for it in data_dir.glob("*.db*"))
+    assert leaks(data_dir, [SECRET]) == []
 
 
-@only_yandex
+@only("yandex")
 def test_a_state_reads_the_same_however_it_was_saved(yard, yandex, tmp_path):
     text = json.dumps(
         state({INGRESS: ingress(yard) | {"description": "Вход"}}), indent=2, ensure_ascii=False
@@ -247,7 +245,7 @@ def test_a_state_reads_the_same_however_it_was_saved(yard, yandex, tmp_path):
     assert "limit of 256 MiB" in yard.ctl("link", "add", path, status=2).stderr
 
 
-@only_yandex
+@only("yandex")
 def test_a_linked_file_is_followed_and_its_last_reading_outlives_it(yard, yandex, tmp_path):
     path, group = tmp_path / "terraform.tfstate", ingress(yard)
     write_state(path, {INGRESS: group, f"{INGRESS}_old": group | {"id": "gone"}})
@@ -270,7 +268,7 @@ def test_a_linked_file_is_followed_and_its_last_reading_outlives_it(yard, yandex
     assert yard.ctl.json("link", "list") == [] == yard.ctl.json("list", "managed:terraform")
 
 
-@only_yandex
+@only("yandex")
 def test_a_working_directory_is_read_by_the_users_program_and_only_on_request(
     yard, yandex, tmp_path
 ):
@@ -301,7 +299,7 @@ def test_a_working_directory_is_read_by_the_users_program_and_only_on_request(
     assert yard.ctl.json("link", "list")[0]["tally"]["agree"] == 1
 
 
-@pytest.mark.sandbox("--only", "vkcloud")
+@only("vkcloud")
 def test_a_replacement_gives_its_steps_and_is_a_finding_until_the_state_agrees(yard, tmp_path):
     yard.ctl.env["NODEYARD_TEMPO"] = "200"
     yard.sandbox.post("clock", {"speed": 4000})
@@ -314,7 +312,7 @@ def test_a_replacement_gives_its_steps_and_is_a_finding_until_the_state_agrees(y
     assert steps[0]["text"] == f"terraform state rm {address}\n"
     assert f"terraform import {address} NEW_GROUP_ID" in steps[2]["text"]
 
-    def findings() -> list[str]:
+    def findings() -> str:
         return yard.ctl("findings", "--kind=stale-link").stdout
 
     yard.confirmed(*replace, status=1)
@@ -339,7 +337,7 @@ def test_a_replacement_gives_its_steps_and_is_a_finding_until_the_state_agrees(y
     assert address not in findings()
 
 
-@only_yandex
+@only("yandex")
 def test_an_export_is_code_on_standard_output_and_warnings_on_standard_error(yard, yandex):
     for format in ["terraform", "pulumi"]:
         done = yard.ctl("export", "api-workers", "--format", format)

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import pytest
 
-from cli.journal import Journal
-from cli.yard import PROVIDERS, Provider, Yard
 from harness import Ctl, Sandbox, wait_until
+from harness.journal import Journal
 from harness.process import isolated_env, stop
+from harness.yard import PROVIDERS, Provider, Yard
 
 SERIALS = itertools.count(1)
 

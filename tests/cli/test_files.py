@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import ACCOUNTS
+from harness.yard import ACCOUNTS
 
 # Notepad, PowerShell's redirection, and the old Macintosh ending that some editors still offer.
 SAVED_AS = [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")]

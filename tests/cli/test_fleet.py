@@ -2,7 +2,7 @@ import csv
 import io
 import json
 import re
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 
 HOSTILE = "a\x1b[2Jb\x9b31mc\u202ed\nforged\x07"
 SHOWN = r"a\u001b[2Jb\u009b31mc\u202ed\u000aforged\u0007"
@@ -10,6 +10,7 @@ SHOWN = r"a\u001b[2Jb\u009b31mc\u202ed\u000aforged\u0007"
 
 def test_a_row_holds_what_scripts_rely_on(ctl, yard, yandex):
     assert yard.row("api-workers")["nodes"] is None
+    began = datetime.now(UTC)
     ctl("sync", "yc-prod", "--nodes")
     [row] = ctl.json("list", "name:api-workers")
     expected = {
@@ -28,7 +29,7 @@ def test_a_row_holds_what_scripts_rely_on(ctl, yard, yandex):
     }
     assert {key: row[key] for key in expected} == expected
     assert re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", row["syncedAt"])
-    assert row["syncedAt"][:16] <= datetime.now(timezone.utc).isoformat()
+    assert began <= datetime.fromisoformat(row["syncedAt"]) <= datetime.now(UTC)
 
 
 def test_a_group_is_found_by_ref_id_or_name(ctl, yard, cloud):

@@ -9,10 +9,10 @@ from collections import Counter
 
 import pytest
 
-from cli.journal import Journal
-from cli.yard import PATIENT, PROVIDERS, Yard, steps_of
 from harness import wait_until
+from harness.journal import Journal
 from harness.process import stop
+from harness.yard import PATIENT, PROVIDERS, Yard, steps_of
 
 # What the journal holds of a write just before each state.
 BEFORE = {"sending": "pending", "accepted": "sending", "ended": "accepted", "done": "ended"}

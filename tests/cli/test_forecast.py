@@ -1,12 +1,13 @@
 """What `plan` says will happen, and what `options` says can be set."""
 
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+from harness.damage import execute
+from harness.yard import only
+
+pytestmark = only("yandex")
 
 
 def section(shown: str, title: str) -> list[list[str]]:
@@ -89,7 +90,7 @@ def test_the_duration_is_learned_from_earlier_runs(ctl, yard, yandex):
     assert "(from 1 earlier run on this cloud)" in ctl("plan", "system", "--size", 6).stdout
 
 
-@pytest.mark.sandbox("--only", "vkcloud")
+@only("vkcloud")
 def test_an_option_of_a_place_can_be_set_and_leaves_no_draft(ctl, yard, data_dir):
     yard.join("vkcloud")
     flavor = ctl.json("options", "flavor", "--in", "shop-msk")[0]
@@ -97,8 +98,7 @@ def test_an_option_of_a_place_can_be_set_and_leaves_no_draft(ctl, yard, data_dir
     assert re.search(rf"{flavor['value']} +{flavor['label']}", shown)
     create = ["create", "--in", "shop-msk", "--name", "fresh", "--dry-run"]
     assert flavor["value"] in ctl(*create, "--set", f"flavor={flavor['value']}").stdout
-    with closing(sqlite3.connect(data_dir / "nodeyard.db")) as db:
-        assert db.execute("SELECT * FROM drafts").fetchall() == []
+    assert execute(data_dir / "nodeyard.db", "SELECT * FROM drafts") == []
 
 
 def test_options_of_a_group_cover_numbers_and_a_tables_columns(ctl, yard, yandex):

@@ -1,31 +1,29 @@
 """A real keyring, locked or reset after accounts were sealed with it."""
 
 import json
-from collections.abc import Iterator
 
 import pytest
 
-from cli.yard import Yard
 from harness.keyring import Keyring
 from harness.states import imported, write_state
+from harness.yard import Yard
 
 SEALED = ["yc-prod", "yc-staging", "google-corp"]
 
 
 @pytest.fixture
-def keyring(yard: Yard) -> Iterator[Keyring]:
-    with Keyring(yard.ctl.env) as keyring:
-        for name in SEALED:
-            yard.ctl(*yard.adding(name))
-        yard.ctl("sync", "--nodes")
-        yield keyring
+def keyring(keyring: Keyring, yard: Yard) -> Keyring:
+    for name in SEALED:
+        yard.ctl(*yard.adding(name))
+    yard.ctl("sync", "--nodes")
+    return keyring
 
 
 def test_the_inventory_works_with_no_cloud_and_never_waits_for_a_locked_keyring(
     keyring, ctl, yard, tmp_path
 ):
     yard.patch("ingress", {"nodeLabels": {"tier": "front"}})
-    yard.sandbox.delete(f"groups/{yard.id('ledger')}")
+    yard.sandbox.delete(yard.sandbox.address("ledger"))
     ctl("sync")
     yard.sandbox.stop()
     keyring.lock()

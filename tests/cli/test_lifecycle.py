@@ -1,13 +1,7 @@
 """The whole life of a group on each provider, and what stands beside groups."""
 
-import pytest
-
-from cli.yard import settings
 from harness import wait_until
-
-
-def only(cloud: str) -> pytest.MarkDecorator:
-    return pytest.mark.sandbox("--only", cloud)
+from harness.yard import only, settings
 
 
 def test_a_group_is_created_edited_and_deleted(ctl, yard, provider):
@@ -66,14 +60,14 @@ def test_a_creation_needs_a_place_that_takes_it(ctl, yard, yandex):
 
 
 def test_a_time_out_is_still_running_and_resuming_watches_again(ctl, yard, yandex):
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     apply = ["apply", "ingress", "--size", 5, "--yes", "--timeout", 1]
     done = ctl("--json", *apply, status=4, env={"NODEYARD_TEMPO": "200"})
     assert "still running in the cloud" in done.stderr
     assert "failed" not in done.stderr
     assert '"error"' not in done.stdout
 
-    yard.release("ingress")
+    yard.sandbox.release("ingress")
     yard.sandbox.post("clock", {"advanceSeconds": 3600})
     assert [run["state"] for run in ctl.json("runs", "resume")["runs"]] == ["done"]
     assert (len(yard.writes()), yard.group("ingress")["nodes"]) == (1, 5)

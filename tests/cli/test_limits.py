@@ -1,12 +1,14 @@
 """Every kind of file that is read is refused past each of its limits, with the cause."""
 
-import json
 import os
 from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+from harness.kubeconfig import kubeconfig
+from harness.yard import only
+
+pytestmark = only("yandex")
 
 MIB = 1 << 20
 DEEP_JSON = '{"a":' * 10_000
@@ -57,16 +59,12 @@ def test_a_kubeconfig_and_the_files_that_it_names(ctl, yard, tmp_path):
     for file, cause in misfits(tmp_path, 16, PAST_YAML):
         assert cause in ctl(*connect, "--kubeconfig", file, status=2).stderr
         assert cause in ctl(*connect, env={"KUBECONFIG": str(file)}, status=2).stderr
-    config = {
-        "contexts": [{"name": "prod-main", "context": {"cluster": "c", "user": "u"}}],
-        "clusters": [{"name": "c", "cluster": {"server": yard.sandbox.url}}],
-        "users": [{"name": "u", "user": {"tokenFile": str(tmp_path / "pipe")}}],
-    }
-    file.write_text(json.dumps(config))
+    user = {"tokenFile": str(tmp_path / "pipe")}
+    file.write_text(kubeconfig("prod-main", {"server": yard.sandbox.url}, user))
     assert "not a regular file" in ctl(*connect, "--kubeconfig", file, status=2).stderr
 
 
-@pytest.mark.sandbox("--only", "bare_metal")
+@only("bare_metal")
 def test_a_machine_list_and_other_values(ctl, yard, tmp_path):
     yard.join("google")
     lists = {

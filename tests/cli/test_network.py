@@ -1,18 +1,17 @@
 """Behind a company's proxy and certificate authority, for the clouds and for their clusters."""
 
 import base64
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 
-from cli.yard import ACCOUNTS, Yard
+from harness.kubeconfig import kubeconfig
 from harness.network import FAR, Authority, Front, Proxy
+from harness.yard import ACCOUNTS, Yard, only
 
 PASSWORD = "p@ss: w/örd-4417"
-VK_ONLY = pytest.mark.sandbox("--only", "vkcloud")
 LOGIN = f"me:{quote(PASSWORD, safe='')}"
 
 
@@ -67,7 +66,7 @@ def call(request: pytest.FixtureRequest, yard: Yard, front: Front, proxy: Proxy)
     return {"cloud": ["sync"], "cluster": own}[request.param]
 
 
-@VK_ONLY
+@only("vkcloud")
 def test_the_proxy_variables_are_read_as_people_write_them(ctl, front, proxy, call):
     address = ctl.env.pop("HTTPS_PROXY")
     for variables, is_used in [
@@ -84,7 +83,7 @@ def test_the_proxy_variables_are_read_as_people_write_them(ctl, front, proxy, ca
         assert bool(proxy.seen) == is_used, variables
 
 
-@VK_ONLY
+@only("vkcloud")
 def test_what_stops_a_call_is_named_without_the_proxys_password(ctl, front, proxy, call, tmp_path):
     address, stranger = ctl.env["HTTPS_PROXY"], Authority(tmp_path / "stranger")
     front.seen.clear()
@@ -100,20 +99,16 @@ def test_what_stops_a_call_is_named_without_the_proxys_password(ctl, front, prox
     assert front.seen == []
 
 
-@VK_ONLY
+@only("vkcloud")
 @pytest.mark.parametrize("call", ["cluster"], indirect=True)
 def test_a_kubeconfigs_own_authority_is_the_only_one_trusted(ctl, yard, front, authority, call):
-    server = f"{front.url}/kubernetes/{yard.row('search')['clusterRef'].split('/')[-1]}"
+    server = front.url + yard.kubernetes_path("search")
+    user = {"token": yard.accounts["vk-prod"]["token"]}
     stranger = Authority(authority.file.parent / "stranger")
     for own, system, status in [(authority, stranger, 0), (stranger, authority, 1)]:
         data = base64.b64encode(own.file.read_bytes()).decode()
         cluster = {"server": server, "certificate-authority-data": data}
-        config = {
-            "contexts": [{"name": call[2], "context": {"cluster": "a", "user": "a"}}],
-            "clusters": [{"name": "a", "cluster": cluster}],
-            "users": [{"name": "a", "user": {"token": yard.accounts["vk-prod"]["token"]}}],
-        }
-        call[-1].write_text(json.dumps(config))
+        call[-1].write_text(kubeconfig(call[2], cluster, user))
         done = ctl(*call, status=status, env={"SSL_CERT_FILE": str(system.file)})
     assert "unknown issuer" in done.stderr
 

@@ -4,7 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+from harness.yard import only
+
+pytestmark = only("yandex")
 
 
 def test_the_past_is_told_with_the_cloud_down(ctl, yard, yandex):
@@ -12,7 +14,7 @@ def test_the_past_is_told_with_the_cloud_down(ctl, yard, yandex):
     then = datetime.now(UTC).isoformat()
     ctl("apply", "ingress", "--label", "tier=front", "--yes")
     yard.sandbox.post(f"groups/{yard.id('gpu-inference')}/nodes", {"count": 5})
-    yard.sandbox.delete(f"groups/{yard.id('ledger')}")
+    yard.sandbox.delete(yard.sandbox.address("ledger"))
     ctl("sync", "--nodes")
     yard.sandbox.stop()
 

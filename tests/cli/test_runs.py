@@ -1,14 +1,12 @@
 """Watching, queueing, cancelling and reverting runs, and seeing other people's operations."""
 
 import re
-import sqlite3
-from contextlib import closing
-
-import pytest
 
 from harness import wait_until
+from harness.damage import execute
+from harness.yard import only
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+pytestmark = only("yandex")
 
 
 def first_line(process, text: str) -> str:
@@ -16,7 +14,7 @@ def first_line(process, text: str) -> str:
 
 
 def test_a_stall_shows_its_cause(ctl, yard, yandex):
-    yard.next_operation("ingress", "hang", message="No route to the master")
+    yard.sandbox.next_operation("ingress", "hang", message="No route to the master")
     process = ctl.start("apply", "ingress", "--size", 5, "--yes")
     assert "No route to the master" in first_line(process, "ingress: stalled.")
 
@@ -27,7 +25,7 @@ def test_a_scale_says_what_it_came_to(ctl, yard, yandex):
 
 
 def test_a_waiting_run_says_for_what_and_until_when_and_can_be_moved_up(ctl, yard, yandex):
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     processes = [ctl.start("apply", "ingress", "--size", 5, "--yes")]
     yard.wait_until_followed()
     for label, ahead in [("second", 1), ("third", 2)]:
@@ -37,7 +35,7 @@ def test_a_waiting_run_says_for_what_and_until_when_and_can_be_moved_up(ctl, yar
 
     assert "No other run waits ahead" in ctl("runs", "up", 2, status=3).stderr
     assert ctl.json("runs", "up", 3)["state"] == "waiting"
-    yard.release("ingress")
+    yard.sandbox.release("ingress")
     assert [process.wait(30) for process in processes] == [0, 0, 0]
     labels = [set(it["body"]["nodeLabels"]) & {"second", "third"} for it in yard.applied()[1:]]
     assert labels == [{"third"}, {"second", "third"}]
@@ -51,11 +49,11 @@ def test_a_run_copies_as_markdown(ctl, yard, yandex):
     assert ctl.json("runs", "show", 1, "--markdown") == {"markdown": shown}
 
 
-@pytest.mark.sandbox("--only", "google")
+@only("google")
 def test_cancel_is_sent_only_where_the_cloud_has_it(ctl, yard):
     yard.join("google")
     for group, edit in [("licence-hosts", ["--size", 3]), ("edge-workers", ["--label", "a=b"])]:
-        yard.next_operation(group, "hang")
+        yard.sandbox.next_operation(group, "hang")
         ctl("apply", group, *edit, "--yes", "--no-wait")
     assert (
         "nothing under way that its cloud can cancel" in ctl("runs", "cancel", 1, status=2).stderr
@@ -74,8 +72,7 @@ def test_revert_is_a_new_reviewed_run_and_leaves_no_draft(ctl, yard, yandex, dat
     assert "Cannot come back" in ctl("runs", "revert", 1, "--dry-run").stdout
     assert ctl.json("runs", "revert", 1, status=3)["error"]["code"] == "needsConfirmation"
     assert len(yard.writes()) == 2
-    with closing(sqlite3.connect(data_dir / "nodeyard.db")) as db:
-        assert db.execute("SELECT * FROM drafts").fetchall() == []
+    assert execute(data_dir / "nodeyard.db", "SELECT * FROM drafts") == []
 
     run = ctl.json("runs", "revert", 1, "--yes", "--reason", "Too few")["run"]
     assert (run["id"], run["state"], run["reason"]) == (2, "done", "Too few")
@@ -96,7 +93,7 @@ def test_operations_lists_other_peoples_with_their_author(ctl, yard, yandex):
     ours = ctl.json("runs", "show", 1)["lanes"][0]["steps"][0]["operation"]
     [sent] = yard.applied()
     sent["body"]["scalePolicy"]["fixedScale"]["size"] = "6"
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     theirs = yard.call("yc-prod", sent["method"], sent["path"], sent["body"])
 
     listed = [it["operation"] for it in ctl.json("operations", "ingress")]
@@ -104,12 +101,12 @@ def test_operations_lists_other_peoples_with_their_author(ctl, yard, yandex):
     assert ours not in [it["id"] for it in listed]
     assert re.search(r"running +ingress +terraform-ci", ctl("operations").stdout)
 
-    yard.release("ingress")
+    yard.sandbox.release("ingress")
     wait_until(lambda: not yard.group("ingress")["busy"], "their operation to end")
     assert "running" not in ctl("operations", "ingress").stdout
 
 
-@pytest.mark.sandbox("--only", "google")
+@only("google")
 def test_the_dry_run_of_a_plan_is_not_listed_as_an_operation(ctl, yard):
     yard.join("google")
     before = ctl.json("operations", "edge-workers")

@@ -3,17 +3,15 @@
 import itertools
 import time
 
-import pytest
-
-from cli.yard import PATIENT
 from harness import wait_until
+from harness.yard import PATIENT, only
 
 TEMPO = 50
 # An unanswered write is given twice the 30 seconds that VK Cloud takes to show one.
 TIME_TO_SHOW = 2 * 30 / TEMPO
 
 
-@pytest.mark.sandbox("--only", "vkcloud")
+@only("vkcloud")
 def test_a_write_is_not_sent_again_on_the_word_of_a_slow_reading(yard):
     sandbox, cluster = yard.sandbox, f"/clusters/{yard.group('search')['json']['cluster_id']}"
     yard.ctl.env["NODEYARD_TEMPO"] = str(TEMPO)

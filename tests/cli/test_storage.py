@@ -9,13 +9,13 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import PATIENT, Yard
 from harness import NODEYARDCTL, Ctl, Sandbox, wait_until
 from harness.damage import execute, overwrite_table
 from harness.disk import SmallDisk
 from harness.process import Env
+from harness.yard import PATIENT, Yard, only
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+pytestmark = only("yandex")
 RESIZE = ["apply", "ingress", "--size", 5, "--yes", *PATIENT]
 
 

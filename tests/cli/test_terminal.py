@@ -8,9 +8,9 @@ from contextlib import suppress
 
 import pytest
 
-from cli.yard import PATIENT
 from harness import NODEYARDCTL, wait_until
 from harness.process import spawn, stop
+from harness.yard import PATIENT
 
 
 class Terminal:

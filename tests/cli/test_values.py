@@ -4,7 +4,8 @@ import base64
 
 import pytest
 
-from cli.yard import settings
+from harness.secrets import leaks, spellings
+from harness.yard import only, settings
 
 SECRET = "#cloud-config\nruncmd:\n  - echo a=b, hush-4417\n"
 
@@ -19,10 +20,8 @@ def secret_file(tmp_path):
 def assert_never_shown(ctl, *outputs) -> None:
     texts = [text for done in outputs for text in [done.stdout, done.stderr]]
     texts += [ctl("runs", "show", 1).stdout, ctl("--json", "runs", "show", 1).stdout]
-    kept = [path.read_bytes() for path in ctl.data_dir.rglob("*") if path.is_file()]
-    for content in [*(text.encode() for text in texts), *kept]:
-        assert b"hush-4417" not in content
-        assert base64.b64encode(SECRET.encode()) not in content
+    assert not any(it in "".join(texts).encode() for it in spellings("hush-4417"))
+    assert leaks(ctl.data_dir, ["hush-4417"]) == []
 
 
 def test_one_key_of_a_sensitive_map_is_set_from_a_file_and_removed(ctl, yard, yandex, secret_file):
@@ -69,7 +68,7 @@ def test_a_missing_or_empty_file_changes_nothing(ctl, yard, yandex, tmp_path):
     assert yard.writes() == []
 
 
-@pytest.mark.sandbox("--only", "google")
+@only("google")
 def test_machines_come_from_a_spreadsheet(ctl, yard, tmp_path):
     yard.join("google")
     sheet = tmp_path / "machines.csv"

@@ -7,7 +7,6 @@ in a network where nothing but loopback is up, with those calls pointed at a ser
 import json
 import os
 import subprocess
-from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +20,6 @@ def assert_loopback_only() -> None:
     links = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
     up = [link["ifname"] for link in links if link]
     assert up == ["lo"], f"{up} are up. Run these with: make conformance SAMPLES=DIR"
-
-
-class Refusal(BaseHTTPRequestHandler):
-    def refuse(self) -> None:
-        self.send_error(403)
-
-    do_GET = do_HEAD = do_POST = do_CONNECT = refuse
-
-    def log_message(self, *_: object) -> None:
-        pass
 
 
 class Client:

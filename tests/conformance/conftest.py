@@ -1,15 +1,13 @@
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from http.server import ThreadingHTTPServer
-from threading import Thread
 
 import pytest
 
-from cli.yard import Yard
-from conformance.clients import Gcloud, Refusal, Tofu
+from conformance.clients import Gcloud, Tofu
 from conformance.samples import Replay, folder
 from harness import Ctl, Sandbox
+from harness.network import Server
+from harness.yard import Yard
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -29,24 +27,15 @@ def sample(request: pytest.FixtureRequest) -> Iterator[Callable[[str], dict]]:
     assert loaded >= set(request.node.get_closest_marker("samples").args)
 
 
-@contextmanager
-def serving(server: ThreadingHTTPServer) -> Iterator:
-    with server:
-        Thread(target=server.serve_forever, args=[0.05], daemon=True).start()
-        yield server
-        server.shutdown()
-
-
 @pytest.fixture
 def replay(ctl: Ctl) -> Iterator[Replay]:
     ctl.env["NODEYARD_TEMPO"] = "200"
-    with serving(Replay()) as server:
+    with Replay() as server:
         yield server
 
 
 @pytest.fixture
-def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
-    yard = Yard(ctl, sandbox)
+def yard(yard: Yard, sandbox: Sandbox) -> Yard:
     sandbox.post("quirks", {"logReplies": True})
     sandbox.post("clock", {"speed": 4000})
     return yard
@@ -54,7 +43,8 @@ def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
 
 @pytest.fixture
 def refuser() -> Iterator[str]:
-    with serving(ThreadingHTTPServer(("127.0.0.1", 0), Refusal)) as server:
+    with Server() as server:
+        server.answer = lambda request: request.reply(403)
         yield f"127.0.0.1:{server.server_port}"
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from cli.yard import Yard
+from harness.yard import Yard
 
 
 class Drive:

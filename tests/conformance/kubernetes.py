@@ -23,6 +23,7 @@ from urllib.request import HTTPSHandler, ProxyHandler, Request, build_opener
 
 from conformance.clients import assert_loopback_only
 from harness import wait_until
+from harness.kubeconfig import kubeconfig
 from harness.loopback import free_port
 from harness.process import Env, spawn, stop
 
@@ -107,15 +108,7 @@ class ControlPlane:
 
     def kubeconfig(self, name: str, user: dict) -> Path:
         cluster = {"server": self.url, "certificate-authority-data": self.inline("apiserver.crt")}
-        config = {
-            "apiVersion": "v1",
-            "kind": "Config",
-            "current-context": name,
-            "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
-            "clusters": [{"name": name, "cluster": cluster}],
-            "users": [{"name": name, "user": user}],
-        }
-        (self.directory / name).write_text(json.dumps(config))
+        (self.directory / name).write_text(kubeconfig(name, cluster, user))
         return self.directory / name
 
     def inline(self, file: str) -> str:

@@ -4,10 +4,13 @@ import json
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
+
+from harness.network import Handler, Server
+
+_WHILE_THE_TOKEN_IS_VALID = "Tue, 10 Mar 2026 09:00:00 GMT"
 
 
 class Nonconforming(Exception):
@@ -56,47 +59,28 @@ class Reply:
     headers: tuple[tuple[str, str], ...] = ()
 
 
-class Replay(ThreadingHTTPServer):
+class Replay(Server):
     """Answers "METHOD /path" from `routes`, where a value is JSON, a Reply or a function."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        super().__init__()
         self.routes: dict[str, dict | Reply | Callable[[Call], dict | Reply]] = {}
         self.calls: list[Call] = []
 
     def sent(self, method: str) -> list[Call]:
         return [call for call in self.calls if call.method == method]
 
-
-class _Handler(BaseHTTPRequestHandler):
-    server: Replay
-
-    def answer(self) -> None:
-        url, length = urlsplit(self.path), int(self.headers.get("Content-Length", 0))
-        sent = self.rfile.read(length).decode()
-        is_form = "urlencoded" in self.headers.get("Content-Type", "")
+    def answer(self, request: Handler) -> None:
+        url, sent = urlsplit(request.path), request.body().decode()
+        is_form = "urlencoded" in request.headers.get("Content-Type", "")
         body = dict(parse_qsl(sent)) if is_form else json.loads(sent or "null")
-        call = Call(self.command, url.path, dict(parse_qsl(url.query)), body)
-        self.server.calls.append(call)
-        route = self.server.routes.get(f"{call.method} {call.path}", Reply(status=404))
+        call = Call(request.command, url.path, dict(parse_qsl(url.query)), body)
+        self.calls.append(call)
+        route = self.routes.get(f"{call.method} {call.path}", Reply(status=404))
         reply = route(call) if callable(route) else route
         reply = reply if isinstance(reply, Reply) else Reply(reply)
 
         content = b"" if reply.body is None else json.dumps(reply.body).encode()
-        self.send_response(reply.status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("Content-Length", str(len(content)))
-        for name, value in reply.headers:
-            self.send_header(name, value)
-        self.end_headers()
-        self.wfile.write(content)
-
-    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
-
-    def date_time_string(self, timestamp: float | None = None) -> str:
-        """A moment at which the sample token is still valid."""
-        return "Tue, 10 Mar 2026 09:00:00 GMT"
-
-    def log_message(self, *_: object) -> None:
-        pass
+        headers = {"content-type": "application/json"} | dict(reply.headers)
+        request.date_time_string = lambda: _WHILE_THE_TOKEN_IS_VALID
+        request.reply(reply.status, content, headers)

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 import pytest
 import yaml
 
-from cli.yard import ACCOUNTS, Yard
 from conformance.clients import ZONE, Tofu
 from conformance.drive import Drive
+from conformance.google_trio import create_them_with_nodeyard
 from conformance.samples import folder
-from conformance.test_google_clients import create_them_with_nodeyard
 from harness.states import imported
+from harness.yard import ACCOUNTS, Yard, only
 
 AWKWARD = 'Лицензии: ${file("x")} %${y} $${z} $$${q} %{ if true } "#1"\\ \n\tend'
 
@@ -45,7 +45,7 @@ def drifts(yard: Yard) -> list[tuple]:
     ]
 
 
-@pytest.mark.sandbox("--only", "google")
+@only("google")
 def test_opentofu_imports_the_export_unchanged_and_its_state_shows_exactly_the_drift(yard, tofu):
     create_them_with_nodeyard(yard)
     Drive(yard, "sole_tenant")(
@@ -79,7 +79,7 @@ def test_opentofu_imports_the_export_unchanged_and_its_state_shows_exactly_the_d
     assert drifts(yard) == []
 
 
-@pytest.mark.sandbox("--only", "google")
+@only("google")
 def test_a_replacements_steps_leave_opentofu_with_nothing_to_change(yard, tofu):
     yard.ctl.env["NODEYARD_TEMPO"] = "200"
     yard.join("google")

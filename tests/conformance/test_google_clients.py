@@ -2,46 +2,22 @@
 
 import json
 
-import pytest
-
-from cli.yard import Yard, settings
 from conformance.clients import REGION, ZONE
-from conformance.drive import Drive
+from conformance.google_trio import (
+    CLUSTER,
+    GROUP,
+    NODE_TYPE,
+    POOL,
+    TEMPLATE,
+    create_them_with_nodeyard,
+)
 from conformance.samples import assert_holds
+from harness.yard import Yard, only, settings
 
-pytestmark = pytest.mark.sandbox("--only", "google")
+pytestmark = only("google")
 
 GROUPS, TEMPLATES = "compute sole-tenancy node-groups", "compute sole-tenancy node-templates"
-POOLS, CLUSTER = "container bare-metal node-pools", "dc1-edge"
-NODE_TYPE = "n2-node-80-640"
-
-# Every test makes the same three things. These are their settings as Nodeyard shows them.
-TEMPLATE = {
-    "description": "Per-core licences",
-    "region": REGION,
-    "node_type": NODE_TYPE,
-    "affinity_labels": {"workload": "sql"},
-    "cpu_overcommit": True,
-    "server_binding": "RESTART_NODE_ON_MINIMAL_SERVERS",
-}
-GROUP = {
-    "description": "SQL hosts",
-    "zone": ZONE,
-    "template": "licensed",
-    "scale": {"mode": "auto", "min": 2, "max": 5},
-    "scale_out_only": True,
-    "maintenance_policy": "RESTART_IN_PLACE",
-    "window": {"repeats": "daily", "slot": {"start": 8 * 3600, "length": 4 * 3600}},
-    "sharing": "SPECIFIC_PROJECTS",
-    "shared_with": ["corp-dev"],
-}
-POOL = {
-    "display_name": "Edge cache",
-    "machines": {"10.9.0.1": "rack=r1", "10.9.0.2": ""},
-    "labels": {"tier": "cache"},
-    "taints": [{"key": "dedicated", "value": "cache", "effect": "PreferNoSchedule"}],
-    "annotations": {"owner": "edge"},
-}
+POOLS = "container bare-metal node-pools"
 
 
 def location(yard: Yard) -> str:
@@ -145,22 +121,6 @@ def test_nodeyard_shows_what_opentofu_creates(yard, tofu):
     yard.ctl("sync")
     left = yard.ctl.json("list") + yard.ctl.json("template", "list")
     assert not {"licensed", "hosts", "cache"} & {row["name"] for row in left}
-
-
-def create_them_with_nodeyard(yard: Yard) -> None:
-    yard.join("google")
-    create, project = Drive(yard, "sole_tenant"), yard.place("sql-hosts")
-    typed = {"affinity_labels": "workload=sql", "cpu_overcommit": "on"}
-    create("template", "create", "--name=licensed", **TEMPLATE | typed)
-    typed = {"scale": "2-5", "window": "daily 08:00+4h", "shared_with": "corp-dev"}
-    create("create", "--in", project, "--name=hosts", **GROUP | typed)
-    typed = {
-        "machines": "10.9.0.1 rack=r1\n10.9.0.2",
-        "labels": "tier=cache",
-        "taints": "dedicated=cache:PreferNoSchedule",
-        "annotations": "owner=edge",
-    }
-    create("create", "--in", CLUSTER, "--name=cache", **POOL | typed)
 
 
 def test_gcloud_shows_what_nodeyard_creates(yard, gcloud):

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from cli.yard import settings
 from conformance.samples import Reply, assert_all_claimed, assert_holds
+from harness.yard import settings
 
 CLOUD = "google"
 PROJECT = "example-yard-prod"

@@ -5,13 +5,13 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from cli.yard import Yard, settings
 from conformance.clients import REGION, ZONE
 from conformance.drive import Drive, assert_covered, paths
 from conformance.google_schema import check_reply, check_request, writable
 from conformance.samples import Nonconforming
+from harness.yard import Yard, only, settings
 
-pytestmark = pytest.mark.sandbox("--only", "google")
+pytestmark = only("google")
 
 LEFT_OUT_OF_GROUPS = {
     "locationHint": "Google reserves it for its own tools. It is shown.",
@@ -160,7 +160,7 @@ def test_quotas_operations_and_cancelling(ctl, yard):
     ctl("plan", "licence-hosts", "--size=3")
     for group in ["sql-hosts", "vision-qa"]:
         ctl("operations", group)
-    yard.next_operation("factory-line", "hang")
+    yard.sandbox.next_operation("factory-line", "hang")
     ctl("apply", "factory-line", "--label=a=b", "--yes", "--no-wait")
     ctl("runs", "cancel", 1)
     called = {"regions.get", "zoneOperations.list", "operations.list", "operations.cancel"}
@@ -170,7 +170,7 @@ def test_quotas_operations_and_cancelling(ctl, yard):
 def test_failed_operations(ctl, yard):
     yard.join("google")
     for group, edit in [("licence-hosts", "--size=3"), ("factory-line", "--label=a=b")]:
-        yard.next_operation(group, "fail", message="No room left")
+        yard.sandbox.next_operation(group, "fail", message="No room left")
         assert "No room left" in ctl("apply", group, edit, "--yes", status=1).stderr
     calls = checked(yard)
     assert all("error" in calls[it][-1]["reply"] for it in ["zoneOperations.get", "operations.get"])

@@ -9,10 +9,10 @@ from keystoneauth1.exceptions import Unauthorized
 from keystoneauth1.identity.v3 import Password
 from keystoneauth1.session import Session
 
-from cli.yard import Yard, settings
 from conformance.drive import assignments
 from conformance.samples import assert_holds
 from harness import wait_until
+from harness.yard import Yard, only, settings
 
 TAINTS = [{"key": "dedicated", "value": "cache", "effect": "NoSchedule"}]
 EDITS = ["--size=2", "--label=tier=cache", "--taint=dedicated=cache:NoSchedule"]
@@ -22,10 +22,6 @@ SHOWN = {
     "taints": TAINTS,
     "disk_size": 60,
 }
-
-
-def only(cloud: str) -> pytest.MarkDecorator:
-    return pytest.mark.sandbox("--only", cloud)
 
 
 def session(yard: Yard, cloud: str, password: str | None = None) -> Session:

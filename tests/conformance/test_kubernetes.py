@@ -9,10 +9,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from cli.yard import Yard
 from conformance.kubernetes import PODS, ControlPlane, Kubelets, app_of, is_ready
 from harness import wait_until
 from harness.loopback import request
+from harness.yard import Yard
 
 APPS = "/apis/apps/v1/namespaces/default"
 BUDGETS = "/apis/policy/v1/namespaces/default/poddisruptionbudgets"
@@ -28,7 +28,7 @@ class Cluster:
         yard, plane = self.yard, self.plane
         yard.join(cloud)
         self.group, row = yard.id(group), yard.row(group)
-        simulated = f"{yard.sandbox.url}/kubernetes/{row['clusterRef'].split('/')[-1]}/api/v1/nodes"
+        simulated = f"{yard.sandbox.url}{yard.kubernetes_path(group)}/api/v1/nodes"
         users = (yard.sandbox.directory / "kubeconfig").read_text()
         token = re.search(rf"name: {row['cluster']}\s+user:\s+token: (\S+)", users)[1]
         self.kubelets = Kubelets(plane, lambda: request("GET", simulated, token=token)["items"])

@@ -2,9 +2,9 @@
 
 import pytest
 
-from cli.yard import settings
 from conformance.drive import assignments
 from conformance.samples import Reply, assert_all_claimed, keystone_reply
+from harness.yard import settings
 
 CLOUD = "selectel"
 PROJECT = "65044a03bede4fd0a77e5a4c882e3059"

@@ -2,9 +2,9 @@
 
 import pytest
 
-from cli.yard import settings
 from conformance.drive import assignments
 from conformance.samples import Reply, assert_all_claimed, keystone_reply
+from harness.yard import settings
 
 CLOUD = "vkcloud"
 PROJECT = "6513270e269e0d37f2a74de452e6b438"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cli.yard import settings
 from conformance.samples import Reply, assert_all_claimed
+from harness.yard import settings
 
 CLOUD = "yandex"
 K8S = "/managed-kubernetes/v1"

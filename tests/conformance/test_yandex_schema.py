@@ -1,8 +1,6 @@
 """Everything that passes between the client and the sandbox fits Yandex Cloud's own schema, and
 everything that the schema lets a request say is either said or left out for a reason."""
 
-from urllib.error import HTTPError
-
 import pytest
 from google.protobuf.json_format import ParseError
 from yandex.cloud.k8s.v1.node_group_service_pb2 import (
@@ -10,12 +8,13 @@ from yandex.cloud.k8s.v1.node_group_service_pb2 import (
     UpdateNodeGroupRequest,
 )
 
-from cli.yard import Yard
 from conformance.drive import Drive, assert_covered, is_under, paths
 from conformance.samples import Nonconforming
 from conformance.yandex_schema import check_reply, check_request, writable
+from harness.loopback import Refused
+from harness.yard import Yard, only
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+pytestmark = only("yandex")
 
 GROUPS = "/managed-kubernetes/v1/nodeGroups"
 DAILY = "maintenancePolicy.maintenanceWindow.dailyMaintenanceWindow.startTime"
@@ -94,8 +93,8 @@ def network(yard: Yard) -> dict:
 def call(yard: Yard, method: str, path: str, body: dict | None = None) -> int:
     try:
         yard.call("yc-prod", method, path, body)
-    except HTTPError as refusal:
-        return refusal.code
+    except Refused as refusal:
+        return refusal.status
     return 200
 
 
@@ -211,7 +210,7 @@ def test_finished_operations_and_errors(ctl, yard):
     assert [entry["reply"].get("done") for entry in yard.sandbox.get("requests")[2:4]] == [True] * 2
 
     yard.join("yandex")
-    yard.next_operation("ingress", "fail", message="No room left")
+    yard.sandbox.next_operation("ingress", "fail", message="No room left")
     ctl("apply", "ingress", "--size", 5, "--yes", status=1)
     assert "Operation.Get" in checked(yard)[5:]
 
@@ -220,7 +219,7 @@ def test_quotas_authors_and_cancelling(ctl, yard):
     yard.join("yandex")
     for group in ["payments-api", "search-shards", "ledger"]:
         ctl("operations", group)
-    yard.next_operation("ingress", "hang")
+    yard.sandbox.next_operation("ingress", "hang")
     ctl("apply", "ingress", "--size", 5, "--yes", "--no-wait")
     ctl("runs", "cancel", 1, status=None)
     assert set(checked(yard)) >= {

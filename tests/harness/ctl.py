@@ -6,6 +6,7 @@ from typing import Any
 
 from .paths import NODEYARDCTL
 from .process import Env, spawn, stop
+from .sandbox import Sandbox
 
 
 class Ctl:
@@ -37,6 +38,11 @@ class Ctl:
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
         self._started.append(spawn(command, self.env | (env or {}), **pipes))
         return self._started[-1]
+
+    def link(self, sandbox: Sandbox, name: str, cloud: str = "yandex") -> None:
+        """Adds the sandbox's account under that name. Unlike a `Yard`, it hurries no clock."""
+        source = ["--from", sandbox.account(cloud)["file"], "--link", "--endpoint", sandbox.url]
+        self("account", "add", name, "--cloud", cloud, *source)
 
     def close(self) -> None:
         for process in self._started:

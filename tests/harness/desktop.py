@@ -1,10 +1,10 @@
-"""The parts of a desktop session that the programs meet: a display, a keyring, notifications."""
+"""The parts of a desktop session that the programs meet: a display, its windows and its bus."""
 
 import ctypes
 import os
 import subprocess
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from .process import Env, spawn, stop
@@ -26,32 +26,13 @@ def xvfb(*options: str) -> Iterator[str]:
         stop(server)
 
 
-@contextmanager
-def unlocked_keyring(env: Env) -> Iterator[str]:
-    """Yields the address of a private session bus with gnome-keyring on it."""
-    with ExitStack() as running:
-        command = ["dbus-daemon", "--session", "--nofork", "--print-address"]
-        bus = spawn(command, env, stdout=subprocess.PIPE)
-        running.callback(stop, bus)
-        address = bus.stdout.readline().strip()
-        assert address, "dbus-daemon did not start"
-        env = env | {"DBUS_SESSION_BUS_ADDRESS": address}
-
-        command = ["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"]
-        keyring = spawn(command, env, stdin=subprocess.PIPE)
-        running.callback(stop, keyring)
-        keyring.stdin.write("test")
-        keyring.stdin.close()
-
-        # Asking the service itself would make the bus start a second, locked one.
-        wait_until(lambda: "org.freedesktop.secrets" in _bus_names(env), "the keyring")
-        yield address
+def notifications(env: Env, log: Path) -> AbstractContextManager[None]:
+    return overhearing(env, "interface=org.freedesktop.Notifications,member=Notify", log)
 
 
 @contextmanager
-def notifications(env: Env, log: Path) -> Iterator[None]:
-    """Writes to `log` every notification that is sent on the session bus of `env`."""
-    rule = "interface=org.freedesktop.Notifications,member=Notify"
+def overhearing(env: Env, rule: str, log: Path) -> Iterator[None]:
+    """Writes to `log` every message on the session bus of `env` that fits the rule."""
     with log.open("w") as out:
         monitor = spawn(["dbus-monitor", "--session", rule], env, stdout=out)
     try:
@@ -94,10 +75,3 @@ def ask_to_close(env: Env, window: int) -> None:
     event.data[0] = x11.XInternAtom(display, b"WM_DELETE_WINDOW", False)
     x11.XSendEvent(display, ctypes.c_ulong(window), False, ctypes.c_long(0), ctypes.byref(event))
     x11.XCloseDisplay(display)
-
-
-def _bus_names(env: Env) -> str:
-    command = ["dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.DBus"]
-    return subprocess.check_output(
-        [*command, "/", "org.freedesktop.DBus.ListNames"], env=env, text=True
-    )

@@ -1,5 +1,6 @@
 """The steps of an edit in the window, on the sandbox's default fleet."""
 
+from .screens import run_page
 from .window import Element, Window
 
 
@@ -11,6 +12,15 @@ def open_group(window: Window, name: str) -> Element:
     return window.find("complementary", "Group", exact=True)
 
 
+def select(window: Window, *names: str) -> Element:
+    window.find(name="Filter groups").type("name:" + ",".join(names))
+    groups = window.find("grid", "Groups")
+    groups.gone("row", text="gpu-inference")
+    for name in names:
+        groups.find("row", text=name).find("checkbox").click()
+    return window.find("region", "Selection")
+
+
 def edit(window: Window, name: str) -> Element:
     """Opens the form and returns its list of changes."""
     open_group(window, name).find("button", "Edit", exact=True).click()
@@ -19,8 +29,4 @@ def edit(window: Window, name: str) -> Element:
 
 def apply(window: Window, order: str) -> None:
     window.find("main").find("button", order).click()
-    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
-
-
-def is_disabled(button: Element) -> bool:
-    return button.attribute("aria-disabled") == "true"
+    run_page(window).find(text="Done", exact=True, timeout=60)

@@ -7,7 +7,7 @@ _MOST_STOPS = 80
 
 
 def has_focus(element: Element) -> bool:
-    return element.window.run("return document.activeElement === arguments[0]", element.handle)
+    return element.ask("return document.activeElement === arguments[0]")
 
 
 def await_focus(element: Element) -> None:

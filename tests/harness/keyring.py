@@ -2,15 +2,44 @@
 
 import shutil
 import subprocess
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from .desktop import unlocked_keyring, visible_windows, xvfb
+from .desktop import overhearing, visible_windows, xvfb
 from .process import Env, spawn, stop
 from .wait import wait_until
 
 _SECRETS = ["--dest=org.freedesktop.secrets", "/org/freedesktop/secrets"]
 _BUS = ["--dest=org.freedesktop.DBus", "/org/freedesktop/DBus"]
+
+
+@contextmanager
+def _unlocked_keyring(env: Env) -> Iterator[str]:
+    """Yields the address of a private session bus with gnome-keyring on it."""
+    with ExitStack() as running:
+        command = ["dbus-daemon", "--session", "--nofork", "--print-address"]
+        bus = spawn(command, env, stdout=subprocess.PIPE)
+        running.callback(stop, bus)
+        address = bus.stdout.readline().strip()
+        assert address, "dbus-daemon did not start"
+        env = env | {"DBUS_SESSION_BUS_ADDRESS": address}
+
+        command = ["gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets"]
+        keyring = spawn(command, env, stdin=subprocess.PIPE)
+        running.callback(stop, keyring)
+        keyring.stdin.write("test")
+        keyring.stdin.close()
+
+        # Asking the service itself would make the bus start a second, locked one.
+        names = [*_BUS, "org.freedesktop.DBus.ListNames"]
+        wait_until(lambda: "org.freedesktop.secrets" in _call(env, *names), "the keyring")
+        yield address
+
+
+def _call(env: Env, *message: str) -> str:
+    command = ["dbus-send", "--session", "--print-reply", *message]
+    return subprocess.check_output(command, env=env, text=True)
 
 
 class Keyring(ExitStack):
@@ -35,13 +64,11 @@ class Keyring(ExitStack):
         """From now on, asking for a secret raises a dialog, on a display that has nothing else."""
         self._desktop = self._env | {"DISPLAY": self.enter_context(xvfb())}
         variables = f"dict:string:string:DISPLAY,{self._desktop['DISPLAY']},NO_AT_BRIDGE,1"
-        self._call(*_BUS, "org.freedesktop.DBus.UpdateActivationEnvironment", variables)
+        _call(self._env, *_BUS, "org.freedesktop.DBus.UpdateActivationEnvironment", variables)
         rule = "interface=org.freedesktop.Secret.Prompt,member=Prompt"
-        with self._log.open("w") as out:
-            self.callback(stop, spawn(["dbus-monitor", "--session", rule], self._env, stdout=out))
-        wait_until(lambda: "NameLost" in self._log.read_text(), "dbus-monitor to listen")
+        self.enter_context(overhearing(self._env, rule, self._log))
         login = "array:objpath:/org/freedesktop/secrets/collection/login"
-        self._call(*_SECRETS, "org.freedesktop.Secret.Service.Lock", login)
+        _call(self._env, *_SECRETS, "org.freedesktop.Secret.Service.Lock", login)
 
     @property
     def prompts(self) -> int:
@@ -69,8 +96,4 @@ class Keyring(ExitStack):
         wait_until(lambda: not self.is_asking, "the unlock dialog to close")
 
     def _start(self) -> None:
-        self._env["DBUS_SESSION_BUS_ADDRESS"] = self.enter_context(unlocked_keyring(self._env))
-
-    def _call(self, *message: str) -> None:
-        command = ["dbus-send", "--session", "--print-reply", *message]
-        subprocess.run(command, env=self._env, check=True, stdout=subprocess.DEVNULL)
+        self._env["DBUS_SESSION_BUS_ADDRESS"] = self.enter_context(_unlocked_keyring(self._env))

@@ -23,7 +23,10 @@ class Handler(BaseHTTPRequestHandler):
         self.server.seen.append(f"{self.command} {self.path}")
         self.server.answer(self)
 
-    do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_CONNECT = do_GET  # noqa: N815
+    do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = do_OPTIONS = do_CONNECT = do_GET
+
+    def body(self) -> bytes:
+        return self.rfile.read(int(self.headers.get("content-length", 0)))
 
     def reply(self, status: int, body: bytes = b"", headers: dict | None = None) -> None:
         self.send_response(status)
@@ -89,9 +92,8 @@ class Front(Server):
         self.socket = authority.tls.wrap_socket(self.socket, **options)
 
     def answer(self, request: Handler) -> None:
-        sent = request.rfile.read(int(request.headers.get("content-length", 0)))
         origin = HTTPConnection(urlsplit(self.origin).netloc)
-        origin.request(request.command, request.path, sent, dict(request.headers))
+        origin.request(request.command, request.path, request.body(), dict(request.headers))
         reply = origin.getresponse()
         headers = {name.lower(): value for name, value in reply.getheaders() if name != "date"}
         headers.pop("transfer-encoding", None)

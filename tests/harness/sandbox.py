@@ -28,9 +28,19 @@ class Clouds:
     def group(self, name: str) -> dict:
         return next(group for group in self.get("groups") if group["name"] == name)
 
+    def address(self, name: str) -> str:
+        """Of a group, in the control API."""
+        return f"groups/{self.group(name)['id']}"
+
     def patch(self, name: str, patch: dict) -> None:
         """Changes a group behind Nodeyard's back."""
-        self.post(f"groups/{self.group(name)['id']}/patch", patch)
+        self.post(f"{self.address(name)}/patch", patch)
+
+    def next_operation(self, name: str, outcome: str, **details: str) -> None:
+        self.post(f"{self.address(name)}/next-operation", {"outcome": outcome, **details})
+
+    def release(self, name: str) -> None:
+        self.post(f"{self.address(name)}/release")
 
     def writes(self) -> list[dict]:
         return [entry for entry in self.get("requests") if entry["write"]]
@@ -73,7 +83,3 @@ class Sandbox(Clouds):
 
     def stop(self) -> None:
         stop(self._process)
-
-    def restart(self) -> None:
-        self.stop()
-        self.start()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .editing import open_group
+from .screens import go_to
 from .wait import wait_until
 from .window import Window
 
@@ -43,7 +44,7 @@ def tour(window: Window, group: str) -> Iterator[str]:
 
     window.run(_LISTEN)
     for screen in _SCREENS.split():
-        window.find("navigation", "Main").find("button", screen).click()
+        go_to(window, screen)
         yield arrive(screen)
     panel = open_group(window, group)
     for tab in ("Nodes", "Activity", "History", "JSON"):

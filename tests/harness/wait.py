@@ -2,7 +2,7 @@ import time
 from collections.abc import Callable
 from typing import TypeVar
 
-from .loopback import Refused
+from .loopback import STALE, Refused
 
 T = TypeVar("T")
 
@@ -17,7 +17,7 @@ def wait_until(condition: Callable[[], T | None], what: str, timeout: float = 30
                 return result
         except Refused as refusal:
             # The page can redraw between finding an element and reading it.
-            if "stale element" not in str(refusal):
+            if refusal.code != STALE:
                 raise
             stale = refusal
         if time.monotonic() > deadline:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import base64
 import signal
 import subprocess
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from .desktop import ask_to_close, visible_windows
-from .loopback import Refused, free_port, is_listening, request
+from .loopback import INTERCEPTED, STALE, Refused, free_port, is_listening, request
 from .paths import NODEYARD
 from .process import Env, spawn, stop
 from .sandbox import Clouds
@@ -59,6 +60,22 @@ class Scope:
 
     window: Window
     handle: dict | None = None
+    _find_again: Callable[[], Element] | None = None
+
+    def ask(self, script: str, *args: Any) -> Any:
+        """Runs a script whose first argument is this element, or null for the window."""
+        return self._steadily(lambda handle: self.window.run(script, handle, *args))
+
+    def _steadily(self, act: Callable[[dict | None], Any]) -> Any:
+        try:
+            return act(self.handle)
+        except Refused as refusal:
+            # The page has drawn this anew, or dropped a match before WebDriver made its handle.
+            if refusal.code != STALE:
+                raise
+        if self._find_again:
+            self.handle = self._find_again().handle
+        return act(self.handle)
 
     def all(
         self,
@@ -70,43 +87,54 @@ class Scope:
     ) -> list[Element]:
         """What matches right now."""
         query = {"role": role, "name": name, "text": text, "exact": exact}
-        try:
-            handles = self.window.run(_FIND, self.handle, query)
-        except Refused as refusal:
-            # A match can leave the page before WebDriver has made its handle.
-            if "stale element" not in str(refusal):
-                raise
-            handles = self.window.run(_FIND, self.handle, query)
-        return [Element(self.window, handle) for handle in handles]
+        return [Element(self.window, handle) for handle in self.ask(_FIND, query)]
 
     def find(self, *query: str, timeout: float = 30, **more: Any) -> Element:
-        """Waits for a match and returns the best one."""
-        return wait_until(lambda: self.all(*query, **more), f"{query} {more}", timeout)[0]
+        """Waits for a match and returns the best one, which is found again if it is redrawn."""
+        found = wait_until(lambda: self.all(*query, **more), f"{query} {more}", timeout)[0]
+        found._find_again = lambda: self.find(*query, timeout=timeout, **more)
+        return found
+
+    def await_count(self, count: int, *query: str, **more: Any) -> None:
+        wait_until(lambda: len(self.all(*query, **more)) == count, f"{count} of {query} {more}")
 
     def gone(self, *query: str, timeout: float = 30, **more: Any) -> None:
         wait_until(lambda: not self.all(*query, **more), f"{query} {more} to go", timeout)
 
     @property
     def text(self) -> str:
-        return self.window.run("return (arguments[0] ?? document.body).innerText", self.handle)
+        return self.ask("return (arguments[0] ?? document.body).innerText")
 
 
 class Element(Scope):
     def __init__(self, window: Window, handle: dict):
         self.window = window
         self.handle = handle
-        self._path = f"element/{handle[_ELEMENT]}"
+
+    def _send(self, method: str, path: str, body: Any = None) -> Any:
+        return self._steadily(
+            lambda handle: self.window.send(method, f"element/{handle[_ELEMENT]}/{path}", body)
+        )
 
     @property
     def value(self) -> str:
-        return self.window.send("GET", f"{self._path}/property/value")
+        return self._send("GET", "property/value")
 
     def attribute(self, name: str) -> str | None:
-        return self.window.send("GET", f"{self._path}/attribute/{name}")
+        return self._send("GET", f"attribute/{name}")
+
+    @property
+    def is_disabled(self) -> bool:
+        return self.ask("return arguments[0].matches(':disabled, [aria-disabled=true]')")
 
     def await_enabled(self) -> None:
-        disabled = "return arguments[0].matches(':disabled, [aria-disabled=true]')"
-        wait_until(lambda: not self.window.run(disabled, self.handle), "the element to be enabled")
+        wait_until(lambda: not self.is_disabled, "the element to be enabled")
+
+    def await_disabled(self) -> None:
+        wait_until(lambda: self.is_disabled, "the element to be disabled")
+
+    def await_value(self, value: str) -> None:
+        wait_until(lambda: self.value == value, f"the field to hold {value!r}")
 
     def click(self) -> None:
         """Waits until the element is enabled, then clicks it."""
@@ -114,12 +142,12 @@ class Element(Scope):
         wait_until(self._try_to_click, "a click to land on the element")
 
     def _try_to_click(self) -> bool:
-        self.window.run(_AIM, self.handle)
+        self.ask(_AIM)
         try:
-            self.window.send("POST", f"{self._path}/click", {})
+            self.window.send("POST", f"element/{self.handle[_ELEMENT]}/click", {})
         except Refused as refusal:
             # A passing notice can lie over the element.
-            if "click intercepted" not in str(refusal):
+            if refusal.code != INTERCEPTED:
                 raise
             self.window.run("aim.watching.abort()")
             return False
@@ -131,7 +159,7 @@ class Element(Scope):
 
     def wheel_up(self, *, holding: str) -> None:
         """Turns the real wheel over the element, as WebDriver's own ignores held keys."""
-        box = self.window.send("GET", f"{self._path}/rect")
+        box = self._send("GET", "rect")
         x, y = int(box["x"] + box["width"] / 2), int(box["y"] + box["height"] / 2)
         [window] = visible_windows(self.window.env, _TITLE)
         steps = f"mousemove --window {window} {x} {y} keydown {holding} click 4 keyup {holding}"
@@ -148,7 +176,7 @@ class Element(Scope):
 
     def write(self, text: str) -> None:
         """Types after what the field holds."""
-        self.window.send("POST", f"{self._path}/value", {"text": text})
+        self._send("POST", "value", {"text": text})
 
 
 class Window(Scope):
@@ -170,12 +198,12 @@ class Window(Scope):
     def driver_pid(self) -> int:
         return self._driver.pid
 
-    def launch(self, *args: str, theme: str = "light", env: Env | None = None) -> Window:
+    def launch(self, *args: str, env: Env | None = None) -> Window:
         """Starts the app, first quitting it if it is running."""
         self.quit()
         settings = {
             "NODEYARD_DATA_DIR": str(self.data_dir),
-            "GTK_THEME": {"light": "Adwaita", "dark": "Adwaita:dark"}[theme],
+            "GTK_THEME": "Adwaita",
             **UNDER_XVFB,
             "TAURI_WEBVIEW_AUTOMATION": "true",
         }
@@ -189,6 +217,19 @@ class Window(Scope):
         session = request("POST", url, {"capabilities": {"alwaysMatch": options}})["value"]
         self._session = f"{url}/{session['sessionId']}"
         return self
+
+    def launch_sandbox(self, speed: float | None = None, zone: str = "UTC") -> Clouds:
+        """Starts the app on its own sandbox, and waits until every account has synced."""
+        self.launch("--sandbox", env={"TZ": zone}).find("grid", "Groups", timeout=60)
+
+        def has_synced() -> bool:
+            return all(it["complete"] for it in self.invoke("overview")["accounts"])
+
+        wait_until(has_synced, "the first sync", timeout=60)
+        clouds = self.clouds()
+        if speed is not None:
+            clouds.post("clock", {"speed": speed})
+        return clouds
 
     def clouds(self) -> Clouds:
         """The sandbox that the app itself serves, once it has been launched with `--sandbox`."""
@@ -224,6 +265,10 @@ class Window(Scope):
 
     def run(self, script: str, *args: Any) -> Any:
         return self.send("POST", "execute/sync", {"script": script, "args": args})
+
+    def invoke(self, command: str, **args: object) -> Any:
+        """Gives the app one of its commands, as the page would."""
+        return self.run("return __TAURI_INTERNALS__.invoke(...arguments)", command, args)
 
     @property
     def focused(self) -> Element:

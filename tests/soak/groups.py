@@ -154,8 +154,9 @@ class Group:
         self.nodes, self.path = described["nodes"], urlsplit(described["url"]).path
         self.shape = FIRST_GENERATION if "node_count" in self.json else provider.shape
         self.facts, self.read_at = facts_of(self.json), self.path
-        if "scale_spec" in self.json:
-            # VK Cloud's second generation gives its groups with their cluster.
+        # So it is in VK Cloud's second generation.
+        self.is_read_with_its_cluster = "scale_spec" in self.json
+        if self.is_read_with_its_cluster:
             self.read_at = f"/vkcloud/managed-k8s/clusters/{self.json['cluster_id']}"
         # Selectel's size is the length of its list of nodes.
         self.states_its_size = "enable_autoscale" not in self.json

@@ -46,18 +46,22 @@ class Round:
     # The groups whose next write the cloud accepts and does not make.
     doomed: set[str]
     is_calm: bool
+    was_killed: bool = False
     meddlings: dict[str, Meddling] = field(default_factory=dict)
     # By group; a creation's is under "". There are none if no run began.
     claims: dict[str, Claim] = field(default_factory=dict)
     after: dict[str, Group] = field(default_factory=dict)
     log: list[dict] = field(default_factory=list)
 
-    def applied(self, group: Group | None = None) -> list[dict]:
+    def writes(self, group: Group | None = None) -> list[dict]:
         def concerns(call: dict) -> bool:
             path = call["path"].split("?")[0] + "/"
             return path.startswith(group.path + "/") or group.id in path + json.dumps(call["body"])
 
-        return [it for it in self.log if it["applied"] and (not group or concerns(it))]
+        return [it for it in self.log if it["write"] and (not group or concerns(it))]
+
+    def applied(self, group: Group | None = None) -> list[dict]:
+        return [it for it in self.writes(group) if it["applied"]]
 
 
 def differences(one: Facts, other: Facts) -> dict:
@@ -117,12 +121,12 @@ def _judge_group(provider: Provider, round: Round, group: Group) -> bool:
     for _, change in sorted(events, key=lambda event: event[0]):
         expected = change.made_in(expected)
     wrong, is_excused = differences(expected, now.facts), False
-    if theirs and effective and theirs.at < effective[0]["at"] and theirs.after_review:
-        # A change that the review did not show must survive, even if it is to the edited value.
+    if theirs and effective and theirs.at < effective[0]["at"]:
         path, is_kept = theirs.change.path, theirs.change.holds_in(now.facts)
         if not provider.has_etags and _is_in_gap(round, group, theirs, effective[0]):
             is_excused = bool(wrong.pop(path, None)) or not is_kept
-        else:
+        elif theirs.after_review:
+            # A change that the review did not show must survive, even if it is to the edited value.
             require(is_kept, "Someone else's write was lost", group.name, theirs)
     require(not wrong, "Not as asked, or an untouched field changed", group.name, wrong)
     return is_excused
@@ -137,6 +141,10 @@ def _is_in_gap(round: Round, group: Group, theirs: Meddling, write: dict) -> boo
         and it["fault"] != "truncate"
         and it["at"] < write["at"]
     ]
+    # The look for an unanswered write reads the group and then its cluster. Where both have one
+    # address, the last of those calls is no reading of the group.
+    if group.is_read_with_its_cluster and (round.was_killed or round.writes(group)[0] is not write):
+        readings = sorted(readings)[:-1]
     return len(readings) > 1 and max(readings) < theirs.at
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from random import Random
 from subprocess import Popen, TimeoutExpired
 
-from cli.journal import Journal
-from cli.yard import Yard
 from harness import Ctl, Sandbox, wait_until
+from harness.journal import Journal
 from harness.loopback import Refused
 from harness.process import isolated_env, stop
+from harness.yard import Yard
 
 from . import weather
 from .errands import Errand, Errands
@@ -173,6 +173,8 @@ class Sitting:
                 if scene.deed and self.sandbox.get("faults")[-1]["hits"]:
                     break
             is_killed = output is None and self._do(scene, process, round)
+            if is_killed and round:
+                round.was_killed = True
             if scene.faults:
                 self.sandbox.delete("faults")
             if is_killed and self.journal.last_run() > self.last_run:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime, timezone
+from datetime import UTC, datetime
 from random import Random
 
 REPLIES = ["throttling", "5xx", "dropped", "truncated"]
@@ -63,7 +63,7 @@ def _reply(rng: Random, kind: str) -> dict:
 
 def struck(log: list[dict]) -> Counter:
     """The requests that each kind of fault hit."""
-    counts, now = Counter(), datetime.now(timezone.utc)
+    counts, now = Counter(), datetime.now(UTC)
     names = {"drop": "dropped", "truncate": "truncated", "hang": "hang"}
     for call in log:
         kind = names.get(call["fault"])

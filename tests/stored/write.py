@@ -12,14 +12,14 @@ from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from cli.journal import Journal
-from cli.yard import PATIENT, Yard
 from harness import Ctl, Sandbox, Window, wait_until
 from harness.damage import execute
 from harness.desktop import xvfb
+from harness.journal import Journal
 from harness.keyring import Keyring
 from harness.process import isolated_env, stop
 from harness.states import imported, write_state
+from harness.yard import PATIENT, Yard
 
 # Linked files are stored by their paths, which must tell nothing of the machine.
 SCRATCH = Path("/tmp/nodeyard-stored")
@@ -71,7 +71,7 @@ def finish_runs(yard: Yard) -> None:
     run("park", "name:storefront")
     run("restore", "name:storefront")
     run("protect", "sale", "--from", "2199-11-22", "--until", "2199-11-29", "--group", "ingress")
-    yard.next_operation("indexers", "fail", message="No room in the zone")
+    yard.sandbox.next_operation("indexers", "fail", message="No room in the zone")
     run("apply", "indexers", "search-frontend", "--label", "a=b", "--no-health-check", status=1)
     staged = run("apply", "search", "checkout", "--label", "a=b", "--approval", status=1)
     plan = yard.ctl.json("runs", "show", staged)["plan"]
@@ -102,11 +102,11 @@ def leave_runs_unfinished(yard: Yard) -> None:
     kill_when('"stalled":true', "delete", "system-2", "--drain", "--confirm", "system-2")
     ctl("runs", "pause", journal.last_run())
 
-    yard.next_operation("edge-storage", "hang")
+    yard.sandbox.next_operation("edge-storage", "hang")
     accepted = kill_when('"accepted"', "apply", "edge-storage", "--label", "a=b")
     ctl("runs", "cancel", accepted)
     kill_when('"pending"', "apply", "edge-storage", "--label", "c=d")
-    yard.next_operation("batch-spot", "hang")
+    yard.sandbox.next_operation("batch-spot", "hang")
     ctl("apply", "batch-spot", "--label", "a=b", "--yes", "--timeout", 1, status=4)
 
     yard.sandbox.post("faults", {"kind": "hang", "method": "PATCH", "when": "before"})
@@ -155,7 +155,7 @@ def leave_questions(yard: Yard) -> None:
 def see_outside_changes(yard: Yard) -> None:
     yard.patch("ledger", {"nodeLabels": {"tier": "books"}})
     yard.sandbox.post(f"groups/{yard.id('gpu-inference')}/nodes", {"count": 6})
-    yard.sandbox.delete(f"groups/{yard.id('flink')}")
+    yard.sandbox.delete(yard.sandbox.address("flink"))
     yard.ctl("sync", "--nodes")
     yard.ctl("operations", "ledger")
 

@@ -1,13 +1,13 @@
 import base64
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
 
 from harness import Element, Sandbox, Window, wait_until
+from harness.damage import execute
+from harness.screens import go_to
 from harness.secrets import issued_tokens, leaks, plant_secrets_in_groups, private_key_lines
 
 
@@ -45,12 +45,8 @@ def drop(window: Window, file: str) -> None:
     wait_until(lambda: window.run(script, file), "the dropped file to be taken")
 
 
-def open_screen(window: Window, name: str) -> None:
-    window.find("navigation", "Main").find("button", name).click()
-
-
 def card(window: Window, account: str) -> Element:
-    open_screen(window, "Accounts")
+    go_to(window, "Accounts")
     return window.find("region", account)
 
 
@@ -75,7 +71,7 @@ def test_accounts_outlive_restarts_and_outages_with_no_secret_on_disk(
     assert sandbox.get("requests") == []
     finish_adding(dialog, "prod")
     window.gone("dialog")
-    open_screen(window, "Accounts")
+    go_to(window, "Accounts")
     dialog = start_adding(window, rc)
     dialog.find("textbox", "Password").type(selectel["password"])
     finish_adding(dialog, "data")
@@ -92,8 +88,7 @@ def test_accounts_outlive_restarts_and_outages_with_no_secret_on_disk(
     key.unlink()
     rc.unlink()
     sandbox.delete("requests")
-    ingress = next(it for it in sandbox.get("groups") if it["name"] == "ingress")
-    sandbox.post(f"groups/{ingress['id']}/patch", {"name": "ingress-renamed"})
+    sandbox.patch("ingress", {"name": "ingress-renamed"})
     window.launch()
     window.find("row", "ingress-renamed")
     wait_until(lambda: len(sign_ins(sandbox)) == 2, "both accounts to sign in")
@@ -118,8 +113,7 @@ def test_accounts_outlive_restarts_and_outages_with_no_secret_on_disk(
     window.kill()
     marker = "planted-marker-8d41c7a0"
     for number, text in enumerate([marker, base64.b64encode(f"a {marker}.".encode()).decode()]):
-        with closing(sqlite3.connect(data_dir / f"planted-{number}")) as database:
-            database.execute("CREATE TABLE notes AS SELECT ? AS note", [text])
+        execute(data_dir / f"planted-{number}", "CREATE TABLE notes AS SELECT ? AS note", text)
     assert {file for file, _ in leaks(data_dir, [marker])} == {"planted-0", "planted-1"}
     assert leaks(data_dir, ["ingress-renamed"]), "The search cannot read the cached fleet"
     assert leaks(data_dir, secrets) == []
@@ -149,8 +143,8 @@ def test_bad_input_names_its_cause_and_no_keyring_works_until_exit(
     dialog = start_adding(window.launch(), truncated, sandbox.url)
     dialog.find("button", "Test connection").click()
     dialog.find("alert", "key.json: The key file is cut short")
-    assert dialog.find("textbox", "File path").value == str(truncated)
-    assert dialog.find("textbox", "Endpoint").value == sandbox.url
+    dialog.find("textbox", "File path").await_value(str(truncated))
+    dialog.find("textbox", "Endpoint").await_value(sandbox.url)
 
     dialog.find("textbox", "Endpoint").type("")
     dialog.find("textbox", "File path").type(selectel["file"])
@@ -158,7 +152,7 @@ def test_bad_input_names_its_cause_and_no_keyring_works_until_exit(
     dialog.find("textbox", "Password").type("not the password")
     dialog.find("button", "Test connection").click()
     dialog.find("alert", "The user name or password was refused")
-    assert dialog.find("textbox", "Password").value == "not the password"
+    dialog.find("textbox", "Password").await_value("not the password")
 
     dialog.find("textbox", "Password").type(selectel["password"])
     finish_adding(dialog, "data")
@@ -191,7 +185,7 @@ def test_denied_discovery_takes_a_typed_id_and_the_account_can_be_managed(
     dialog.find("checkbox", "Link to the file").click()
     dialog.find("button", "Test connection").click()
     dialog.find(text="No folders could be listed")
-    assert dialog.find("button", "Add account").attribute("aria-disabled") == "true"
+    assert dialog.find("button", "Add account").is_disabled
     dialog.find("textbox", "folder's id").type(yandex["scope"])
     dialog.find("button", "Add account").click()
     window.find("row", "api-workers")
@@ -261,7 +255,7 @@ def test_a_local_profile_is_offered_and_a_revoked_account_asks_once(
 def test_a_cloud_with_regions_and_unlisted_clusters_asks_for_both(window: Window, sandbox: Sandbox):
     vk = sandbox.account("vkcloud")
     dialog = start_adding(window.launch(), vk["file"])
-    assert len(dialog.find("radiogroup", "Cloud").all("radio")) == 4
+    dialog.find("radiogroup", "Cloud").await_count(4, "radio")
     dialog.find("radio", "VK Cloud").click()
     dialog.find("combobox", "Region").click()
     window.find("option", "Moscow", exact=True).click()

@@ -1,44 +1,32 @@
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from harness import Ctl, Element, Sandbox, Window, wait_until
 from harness.desktop import notifications
+from harness.keyboard import dismiss, open_palette
 from harness.loopback import Refused, request
-
-
-def link(ctl: Ctl, sandbox: Sandbox, name: str, cloud: str) -> None:
-    source = ["--from", sandbox.account(cloud)["file"], "--link", "--endpoint", sandbox.url]
-    ctl("account", "add", name, "--cloud", cloud, *source)
-    ctl("sync")
+from harness.screens import go_to
 
 
 @pytest.fixture(autouse=True)
 def _account(ctl: Ctl, sandbox: Sandbox) -> None:
-    link(ctl, sandbox, "prod", "yandex")
-
-
-def control(sandbox: Sandbox, group: str) -> str:
-    return f"groups/{sandbox.group(group)['id']}"
-
-
-def invoke(window: Window, command: str, **args: Any) -> Any:
-    return window.run("return window.__TAURI_INTERNALS__.invoke(...arguments)", command, args)
+    ctl.link(sandbox, "prod")
+    ctl("sync")
 
 
 def start(window: Window, name: str, field: str, text: str) -> None:
     """Applies one edit in the app, without the form and Review, which have tests of their own."""
     window.find("navigation", "Main")
-    group = invoke(window, "search", query=name)[0]["ref"]
-    invoke(window, "edit", group=group, action={"type": "enter", "field": field, "text": text})
-    review = invoke(window, "review", group=group)
-    invoke(window, "apply", review=review["id"], consent={"typed": name})
+    group = window.invoke("search", query=name)[0]["ref"]
+    window.invoke("edit", group=group, action={"type": "enter", "field": field, "text": text})
+    review = window.invoke("review", group=group)
+    window.invoke("apply", review=review["id"], consent={"typed": name})
 
 
 def open_activity(window: Window, entry: str, page: str = "Run") -> Element:
-    window.find("navigation", "Main").find("button", "Activity").click()
+    go_to(window, "Activity")
     listed = window.find("navigation", "Runs")
 
     def is_open() -> bool:
@@ -62,8 +50,7 @@ def finish(sandbox: Sandbox) -> None:
 def test_a_failed_operation_shows_the_clouds_message(window: Window, ctl: Ctl, sandbox: Sandbox):
     ctl("apply", "system", "ledger", "--label", "audit=2027", "--yes")
     message = "Quota <b>compute.instanceCores</b> is exceeded"
-    failure = {"outcome": "fail", "message": message}
-    sandbox.post(f"{control(sandbox, 'ingress')}/next-operation", failure)
+    sandbox.next_operation("ingress", "fail", message=message)
     ctl("apply", "ingress", "--size", 6, "--yes", "--reason", "Launch day", status=1)
 
     run = open_activity(window.launch(), "ingress · you")
@@ -93,14 +80,14 @@ def test_an_idle_fleet_has_no_activity(window: Window):
 
 def test_a_conflict_can_be_stopped_and_reviewed_again(window: Window, sandbox: Sandbox):
     window.launch().find("navigation", "Main")
-    group = invoke(window, "search", query="ingress")[0]["ref"]
+    group = window.invoke("search", query="ingress")[0]["ref"]
     seen, value = ({"kind": "scale", "value": {"mode": "fixed", "size": it}} for it in (4, 6))
     action = {"type": "set", "field": "scale", "seen": seen, "value": value}
-    invoke(window, "edit", group=group, action=action)
-    review = invoke(window, "review", group=group)
+    window.invoke("edit", group=group, action=action)
+    review = window.invoke("review", group=group)
     theirs = {"scalePolicy": {"fixedScale": {"size": "5"}}}
-    sandbox.post(f"{control(sandbox, 'ingress')}/patch", theirs)
-    invoke(window, "apply", review=review["id"], consent={})
+    sandbox.patch("ingress", theirs)
+    window.invoke("apply", review=review["id"], consent={})
 
     run = open_activity(window, "ingress · you")
     run.find("heading", "This step was not sent")
@@ -125,14 +112,14 @@ def test_the_timeline_follows_nodes_until_the_user_stops_watching(
     nodes.find("row", "Starting")
     run.find("heading", "4 of 6 nodes ready")
     run.find(text="The cloud carries on if you close Nodeyard")
-    assert len(nodes.all("row", "Ready")) == 4
+    nodes.await_count(4, "row", "Ready")
 
     run.find("button", "Stop watching").click()
     dialog = window.find("dialog", "Stop watching this run?")
     dialog.find(text="the cloud carries on")
     dialog.find("button", "Stop watching").click()
     run.find("heading", "Nodeyard stopped watching")
-    assert sandbox.get(control(sandbox, "ingress"))["busy"]
+    assert sandbox.get(sandbox.address("ingress"))["busy"]
 
 
 @pytest.mark.sandbox(speed=0)
@@ -150,7 +137,7 @@ def test_a_rollout_of_30_nodes_is_seen_live_across_a_restart_and_replays_offline
     run.find("heading", "30 still to update")
     run.find("timer", "Estimate").find(text="A guess")
     run.find("list", "Ready nodes").find(text="Forecast floor of 30")
-    assert len(nodes.all("row", "To update")) == 30
+    nodes.await_count(30, "row", "To update")
 
     sandbox.post("clock", {"advanceSeconds": 300})
     nodes.find("row", "Removed")
@@ -161,10 +148,11 @@ def test_a_rollout_of_30_nodes_is_seen_live_across_a_restart_and_replays_offline
     window.kill()
     run = open_activity(window.launch(), "ingress · you")
     nodes = run.find("table", "Nodes")
-    assert len(nodes.all("row", "To update")) == left
+    nodes.await_count(left, "row", "To update")
     finish(sandbox)
     run.find("heading", "Done. 30 of 30 nodes ready.")
-    assert (len(nodes.all("row", "Removed")), len(nodes.all("row", "Ready"))) == (30, 30)
+    nodes.await_count(30, "row", "Removed")
+    nodes.await_count(30, "row", "Ready")
     assert len(sandbox.writes()) == 1
 
     window.quit()
@@ -173,12 +161,12 @@ def test_a_rollout_of_30_nodes_is_seen_live_across_a_restart_and_replays_offline
     nodes = run.find("table", "Nodes")
     run.find("slider", "Replay").click()
     window.keys("Home")
-    wait_until(lambda: len(nodes.all("row", "Not yet")) == 30, "the nodes as they began")
+    nodes.await_count(30, "row", "Not yet")
     assert not nodes.all("row", "Removed")
     run.find("button", "Play").click()
     nodes.find("row", "Removed")
     run.find("button", "Play")
-    assert len(nodes.all("row", "Removed")) == 30
+    nodes.await_count(30, "row", "Removed")
     run.find("list", "Legend").find(text="Nobody was watching")
 
 
@@ -197,7 +185,7 @@ def test_someone_elses_operation_is_shown_with_its_author(window: Window, sandbo
     window.find("radio", "Mine").click()
     window.find("heading", "You have started no runs")
 
-    window.find("navigation", "Main").find("button", "Fleet").click()
+    go_to(window, "Fleet")
     window.find("row", "ledger").click()
     group = window.find("complementary", "Group")
     group.find("tab", "Activity").click()
@@ -210,19 +198,17 @@ def test_a_stall_gives_its_cause_and_the_desktop_hears_of_it_and_of_the_end(
     window: Window, sandbox: Sandbox, tmp_path: Path
 ):
     cause = "The node cannot reach the master"
-    sandbox.post(
-        f"{control(sandbox, 'ingress')}/next-operation", {"outcome": "hang", "message": cause}
-    )
+    sandbox.next_operation("ingress", "hang", message=cause)
     heard = tmp_path / "notifications"
     with notifications(window.env, heard):
         start(window.launch(), "ingress", "scale", "6")
         run = open_activity(window, "ingress · you")
         run.find("heading", cause)
         assert not run.all("timer")
-        assert cause in window.find("navigation", "Runs").find("button", "ingress").text
+        window.find("navigation", "Runs").find("button", "ingress", text=cause)
         wait_until(lambda: cause in heard.read_text(), "a notification of the stall")
 
-        sandbox.post(f"{control(sandbox, 'ingress')}/release")
+        sandbox.release("ingress")
         run.find("heading", "Done. 6 of 6 nodes ready.")
         wait_until(lambda: "ingress: done" in heard.read_text(), "a notification of the end")
         assert heard.read_text().count("ingress: stalled") == 1
@@ -249,7 +235,8 @@ def test_the_time_axis_zooms_and_pans(window: Window):
 
 @pytest.mark.sandbox(speed=0)
 def test_bare_metal_stages_are_lanes_with_their_metrics(window: Window, ctl: Ctl, sandbox: Sandbox):
-    link(ctl, sandbox, "edge", "google")
+    ctl.link(sandbox, "edge", "google")
+    ctl("sync")
     start(window.launch(), "edge-workers", "registry_burst", "50")
     run = open_activity(window, "edge-workers · you")
     stages = run.find("table", "Stages")
@@ -282,9 +269,7 @@ def test_waiting_runs_can_be_moved_up_and_withdrawn(window: Window, sandbox: San
 
 
 def box(element: Element) -> dict:
-    return element.window.run(
-        "return arguments[0].getBoundingClientRect().toJSON()", element.handle
-    )
+    return element.ask("return arguments[0].getBoundingClientRect().toJSON()")
 
 
 @pytest.mark.sandbox(speed=0)
@@ -315,12 +300,10 @@ def test_a_finished_run_is_copied_and_reverted(window: Window, ctl: Ctl, sandbox
     run.find("heading", "Done. 6 of 6 nodes ready.")
     run.find("button", "Copy as Markdown").click()
     window.find("status", "Copied as Markdown")
-    window.keys("Ctrl+k")
-    field = window.find("dialog").find("combobox")
+    field = open_palette(window).find("combobox")
     window.keys("Ctrl+v")
     wait_until(lambda: "Launch day" in field.value, "the pasted run")
-    window.keys("Escape")
-    window.gone("dialog")
+    dismiss(window)
 
     run.find("button", "Revert").click()
     window.find("button", "Remove 2 nodes")
@@ -345,7 +328,8 @@ def test_a_cancel_is_only_a_request(window: Window, sandbox: Sandbox):
 @pytest.mark.sandbox(speed=0)
 def test_closing_during_runs_says_what_will_and_will_not_go_on(window: Window, sandbox: Sandbox):
     start(window.launch(), "ingress", "scale", "6")
-    open_activity(window, "ingress · you").find("table", "Nodes")
+    open_activity(window, "ingress · you").find("timer", "Estimate")
+    wait_until(sandbox.writes, "the resize to be sent")
     start(window, "ingress", "ram", "16")
     open_activity(window, "RAM").find("heading", "Another run is ahead of it")
 
@@ -368,3 +352,34 @@ def test_closing_during_runs_says_what_will_and_will_not_go_on(window: Window, s
 
     open_activity(window.launch(), "RAM").find("button", "Review again")
     assert len(sandbox.writes()) == 1
+
+
+@pytest.mark.sandbox(speed=0)
+def test_closing_on_a_run_with_a_question_asks_only_while_another_group_can_go_on(window, sandbox):
+    window.launch().find("navigation", "Main")
+    # The second group is busy with someone else's rollout, so its write waits.
+    names = ["ingress", "search-shards"]
+    groups = [window.invoke("search", query=f"name:{it}")[0]["ref"] for it in names]
+    label = {"field": {"id": "labels", "text": "owner=me"}}
+    errand = {"type": "edit", "resources": groups, "wishes": [label]}
+    review = window.invoke("review_errand", errand=errand)
+    together = review["plan"]["manner"] | {"canary": False}
+    review = window.invoke("replan", review=review["id"], manner=together)
+    sandbox.patch("ingress", {"nodeLabels": {"owner": "them"}})
+    id = window.invoke("apply", review=review["id"], consent={})
+
+    def run() -> dict:
+        return window.invoke("run", id=id)
+
+    wait_until(lambda: run()["summary"]["state"] == "needsDecision", "the question")
+    window.ask_to_close()
+    dialog = window.find("dialog", "Close Nodeyard during 1 run?")
+    dialog.find(text="Will not be sent until Nodeyard is opened again: search-shards.")
+    dialog.find("button", "Keep open").click()
+    window.gone("dialog")
+
+    finish(sandbox)
+    wait_until(lambda: not run()["driven"], "the other group to be done")
+    assert (run()["summary"]["state"], len(sandbox.writes())) == ("needsDecision", 1)
+    window.ask_to_close()
+    wait_until(lambda: not window.is_showing, "the window to close")

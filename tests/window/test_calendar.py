@@ -5,24 +5,28 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import Yard
-from harness import Clouds, Ctl, Element, Sandbox, Window, wait_until
-from harness.editing import apply, edit
-from harness.week import drag, drop, landing, settled
+from harness import Clouds, Element, Sandbox, Window, wait_until
+from harness.editing import apply, edit, select
+from harness.keyboard import dismiss
+from harness.screens import go_to, save_as
+from harness.week import drag, drop, keep_within_one_week, landing, settled
+from harness.yard import only
 
 TO = "\N{EN DASH}"
 
 
+@pytest.fixture(autouse=True)
+def _one_week() -> None:
+    keep_within_one_week("Europe/Moscow", "UTC")
+
+
 @pytest.fixture
 def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox", env={"TZ": "Europe/Moscow"}).find("grid", "Groups")
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 2000})
-    return clouds
+    return window.launch_sandbox(speed=2000, zone="Europe/Moscow")
 
 
 def open_calendar(window: Window, query: str) -> Element:
-    window.find("navigation", "Main").find("button", "Calendar").click()
+    go_to(window, "Calendar")
     window.find("radio", "Blocks")
     window.find(name="Filter groups").type(query)
     window.keys("Enter")
@@ -55,15 +59,15 @@ def look_of(shelf: Element) -> tuple[str, str]:
         const icon = arguments[0].querySelector("svg").innerHTML;
         return [icon, [color, backgroundColor, borderTopStyle].join()];
     """
-    return tuple(shelf.window.run(script, shelf.handle))
+    return tuple(shelf.ask(script))
 
 
-@pytest.mark.sandbox("--only", "yandex")
-def test_any_time_no_maintenance_and_not_loaded_look_different(window, ctl: Ctl, sandbox: Sandbox):
+@only("yandex")
+def test_any_time_no_maintenance_and_not_loaded_look_different(window, yard, sandbox: Sandbox):
     unknown = {"weeklyMaintenanceWindow": None, "lunarMaintenanceWindow": {"phase": "FULL"}}
     sandbox.patch("system", {"maintenancePolicy": {"maintenanceWindow": unknown}})
     sandbox.patch("ingress", {"maintenancePolicy": {"autoUpgrade": False}})
-    Yard(ctl, sandbox).join("yandex")
+    yard.join("yandex")
     open_calendar(window.launch(), "cluster:prod-main")
 
     shelved = {
@@ -83,18 +87,14 @@ def test_any_time_no_maintenance_and_not_loaded_look_different(window, ctl: Ctl,
         listed.find("button", group, exact=True)
         # A window that could not be read is not offered for overwriting.
         assert bool(listed.all("button", "Set a window")) == (label != "Not loaded")
-        window.keys("Escape")
-        window.gone("dialog")
-    assert "without 1 unknown group" in window.text
+        dismiss(window)
+    window.find(text="without 1 unknown group")
     window.find("radio", "Lanes").click()
     window.find("group", "prod-main").find(text="1 any time · 1 not loaded")
 
 
 def test_a_selection_is_checked_against_working_hours_and_dragged_in_its_lane(window, clouds):
-    window.find(name="Filter groups").type("api-workers")
-    window.gone("row", text="gpu-inference")
-    window.find("row", text="api-workers").find("checkbox").click()
-    window.find("button", "Show in the calendar").click()
+    select(window, "api-workers").find("button", "Show in the calendar").click()
     window.find("button", "Remove 1 selected group")
     week = settled(window)
     week.find("button", "api-workers")
@@ -110,7 +110,7 @@ def test_a_selection_is_checked_against_working_hours_and_dragged_in_its_lane(wi
     dialog.find("alert", text="HH:MM")
     dialog.find("textbox", "From").type("03:00")
     dialog.find("button", "Save").click()
-    assert "api-workers" in window.find(**problem).text
+    wait_until(lambda: "api-workers" in window.find(**problem).text, "the group to be named")
 
     window.find("radio", "Lanes").click()
     lane = window.find("group", "prod-main")
@@ -126,9 +126,7 @@ def test_a_selection_is_checked_against_working_hours_and_dragged_in_its_lane(wi
 
 
 def test_a_window_dragged_to_monday_in_moscow_reaches_the_cloud_as_sunday_in_utc(window: Window):
-    window.launch("--sandbox").find("grid", "Groups")
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 2000})
+    clouds = window.launch_sandbox(speed=2000)
     before = policy(clouds, "api-workers")
     assert (before["autoUpgrade"], before["autoRepair"]) == (True, True)
     week = open_calendar(window, "cluster:prod-main")
@@ -202,7 +200,7 @@ def test_a_clusters_window_names_its_groups_and_a_fixed_one_offers_a_replacement
     window.find("button", "Remove Cluster").click()
     window.find("button", "No automatic maintenance").click()
     window.find("dialog", "No automatic maintenance").find("button", "storefront")
-    window.keys("Escape")
+    dismiss(window)
     week = open_calendar(window, "provider:sole_tenant")
     window.find("tab", "Next").click()
     window.find("listitem", text="sql-hosts").find("img", "Announced maintenance")
@@ -217,7 +215,8 @@ def test_a_clusters_window_names_its_groups_and_a_fixed_one_offers_a_replacement
 
 def test_a_problem_is_dismissed_brought_back_and_fixed(window: Window, clouds: Clouds):
     week = open_calendar(window, "cluster:prod-main")
-    assert "has a problem" in week.find("button", "ingress").attribute("aria-label")
+    ingress = week.find("button", "ingress")
+    wait_until(lambda: "has a problem" in ingress.attribute("aria-label"), "the problem's mark")
     window.find("button", "Any time 1")
     overlap = {"role": "listitem", "text": "overlap"}
     window.find(**overlap).find("button", "Dismiss").click()
@@ -232,7 +231,7 @@ def test_a_problem_is_dismissed_brought_back_and_fixed(window: Window, clouds: C
     window.find(**overlap).find("button", "Move").click()
     apply(window, "Apply 1 change")
     assert len(clouds.writes()) == 1
-    window.find("navigation", "Main").find("button", "Calendar").click()
+    go_to(window, "Calendar")
     window.find("listitem", text="batch-spot")
     window.find("region", "Week").find("button", "MSK, Run")
     window.gone(**overlap)
@@ -249,7 +248,7 @@ def test_stagger_says_what_to_relax_and_then_parts_the_windows(window: Window, c
 
     dialog.find("textbox", "To").type("07:00")
     moves = dialog.find("table", "Moves")
-    assert f"Thu 04:00{TO}07:00" in moves.find("row", text="ingress").text
+    moves.find("row", text="ingress").find(text=f"Thu 04:00{TO}07:00")
     dialog.find(text="Before Up to 2 at once")
     dialog.find(text="After Up to 1 at once")
     dialog.find("button", "Review 1 change").click()
@@ -262,8 +261,6 @@ def test_protected_dates_are_frozen_and_keep_the_plan_that_restores_them(window,
     week.find("button", "Cluster's own window, read-only")
     window.keys("]")
     window.gone(text="Now ")
-    # A week further, so that the dates cannot begin while this runs late on a Sunday.
-    window.keys("]")
     settled(window)
     window.find("button", "More", exact=True).click()
     window.find("menuitem", "Protect these dates").click()
@@ -272,7 +269,7 @@ def test_protected_dates_are_frozen_and_keep_the_plan_that_restores_them(window,
     dialog.find("textbox", "Name").type("Sale week")
     dialog.find("region", "What can still happen").find(text="Selectel's daily window")
     until = dialog.find("textbox", "Until")
-    sunday = until.value
+    sunday = wait_until(lambda: until.value, "the last day")
     until.type("soon")
     dialog.find("alert", text="soon")
     until.type(sunday)
@@ -284,7 +281,7 @@ def test_protected_dates_are_frozen_and_keep_the_plan_that_restores_them(window,
     apply(window, "Apply 1 change")
     assert not policy(clouds, "api-workers").get("autoUpgrade")
 
-    window.find("navigation", "Main").find("button", "Calendar").click()
+    go_to(window, "Calendar")
     window.find("button", "Freeze Sale week")
     window.find("listitem", text="Restore after Sale week").find("button", "Review").click()
     apply(window, "Apply 1 change")
@@ -318,11 +315,8 @@ def test_a_cloud_without_windows_gets_a_change_window(window, clouds, tmp_path: 
     window.find("list", "Next occurrences").find(text=f"07:00{TO}11:30 UTC")
 
     window.find("button", "Export").click()
-    file = tmp_path / "maintenance.ics"
-    window.find("textbox", "File path").type(str(file))
-    window.keys("Enter")
+    assert "storefront" in save_as(window, tmp_path / "maintenance.ics")
     window.find("status", text="Exported")
-    assert "storefront" in file.read_text()
     assert clouds.writes() == []
 
 
@@ -332,11 +326,11 @@ def test_the_form_edits_its_window_on_the_same_grid(window: Window, clouds: Clou
     field = window.find("group", "Window", exact=True)
     week = field.find("region", "Week")
     week.find("button", "api-workers")
-    window.run("arguments[0].scrollIntoView({block: 'center'})", week.handle)
+    week.ask("arguments[0].scrollIntoView({block: 'center'})")
     drag(week, "Thu 02:00", "Mon 03:30")
     landing(window, "Mon 01:30")
     drop(window)
-    wait_until(lambda: field.find("textbox", "Start").value == "22:30", "the start in UTC")
+    field.find("textbox", "Start").await_value("22:30")
     changes.find(text="Sun 22:30")
 
     field.find("spinbutton", "Length").type("2")

@@ -2,26 +2,19 @@
 
 import pytest
 
-from harness import Clouds, Element, Window, wait_until
+from harness import Clouds, Window, wait_until
 from harness.accessibility import assert_accessible
-from harness.editing import edit
+from harness.editing import edit, select
+from harness.screens import run_page, visit
 from harness.states import write_state
+from harness.week import keep_within_one_week
 
 
 @pytest.fixture
-def clouds(window: Window) -> Clouds:
+def clouds(clouds: Clouds, window: Window) -> Clouds:
     """In the smallest window, where the most has to scroll."""
-    window.launch("--sandbox").find("row", "api-workers")
     window.resize(1024, 680)
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 2000})
     return clouds
-
-
-def visit(window: Window, screen: str) -> Element:
-    window.find("navigation", "Main").find("button", screen).click()
-    window.find("heading", screen, exact=True)
-    return window.find("main")
 
 
 def check_dialog(window: Window, name: str, showing: str) -> None:
@@ -49,7 +42,7 @@ def test_review_activity_drafts_and_history_have_no_barriers(window: Window, clo
     assert_accessible(window)
     window.find("button", "Take theirs").click()
     window.find("button", "Restart or replace").click()
-    run = window.find("region", "Run", exact=True)
+    run = run_page(window)
     run.find("slider", "Replay", timeout=90)
     run.find("button", "1 change").click()
     assert_accessible(window)
@@ -73,11 +66,8 @@ def test_review_activity_drafts_and_history_have_no_barriers(window: Window, clo
     window.find("complementary", "Checks")
     assert_accessible(window)
 
-    visit(window, "Fleet").find(name="Filter groups").type("name:ingress,system")
-    window.gone("row", text="api-workers")
-    for name in ("ingress", "system"):
-        window.find("row", text=name).find("checkbox").click()
-    window.find("button", "Edit together").click()
+    visit(window, "Fleet")
+    select(window, "ingress", "system").find("button", "Edit together").click()
     window.find("textbox", "Add to").type("audit=2027")
     # While the cloud keeps one of them waiting, the review says how far it has got.
     clouds.post("faults", {"path": clouds.group("system")["id"], "when": "after", "kind": "hang"})
@@ -99,6 +89,7 @@ def test_review_activity_drafts_and_history_have_no_barriers(window: Window, clo
 
 
 def test_the_calendar_capacity_and_code_have_no_barriers(window: Window, clouds: Clouds, tmp_path):
+    keep_within_one_week("UTC")
     # The default fleet has more windows than this width can name as blocks.
     visit(window, "Calendar").find("region", "Lanes").find("button", "api-workers")
     window.find("list", "Problems").find("listitem")

@@ -2,37 +2,11 @@
 
 from datetime import UTC, datetime, timedelta
 
-import pytest
-
-from harness import Clouds, Element, Window, wait_until
-from harness.editing import edit, is_disabled, open_group
+from harness import Clouds, wait_until
+from harness.editing import edit, open_group, select
+from harness.screens import go_to, run_page
 
 EVERYTHING = [{"type": "everything"}]
-
-
-@pytest.fixture
-def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox").find("grid", "Groups")
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 2000})
-    return clouds
-
-
-def invoke(window: Window, command: str, **args: object) -> None:
-    window.run("return window.__TAURI_INTERNALS__.invoke(...arguments)", command, args)
-
-
-def select(window: Window, *names: str) -> Element:
-    window.find(name="Filter groups").type("name:" + ",".join(names))
-    groups = window.find("grid", "Groups")
-    groups.gone("row", text="gpu-inference")
-    for name in names:
-        groups.find("row", text=name).find("checkbox").click()
-    return window.find("region", "Selection")
-
-
-def run_page(window: Window) -> Element:
-    return window.find("region", "Run", exact=True)
 
 
 def labelled(clouds: Clouds, label: str) -> set[str]:
@@ -53,7 +27,7 @@ def test_a_replacement_creates_first_and_deletes_only_what_it_has_drained(window
     window.find("spinbutton", "Soak for").type("0")
     steps.gone(text="Soak for 10 min")
     order = window.find("button", "Replace api-workers")
-    assert is_disabled(order)
+    assert order.is_disabled
     window.find("textbox", "to confirm").type("api-workers")
     order.click()
 
@@ -93,12 +67,12 @@ def test_a_staged_edit_waits_at_its_gate_halts_on_a_failure_and_goes_on_without_
     run.find("heading", "Batch 1 starts once you approve.")
     [canary] = labelled(clouds, "q1-2027")
     doomed = next(name for name in ("ledger", "storefront") if name != canary)
-    clouds.post(f"groups/{clouds.group(doomed)['id']}/next-operation", {"outcome": "fail"})
+    clouds.next_operation(doomed, "fail")
     run.find("button", "Approve").click()
     run.find("button", f"Retry {doomed}")
     lanes = run.find("table", "Groups")
-    assert "Failed" in lanes.all("row", text=doomed)[-1].text
-    assert "Stopped" in lanes.find("row", text="ingress").text
+    wait_until(lambda: "Failed" in lanes.all("row", text=doomed)[-1].text, "the failed lane")
+    lanes.find("row", text="ingress").find(text="Stopped")
     run.find("button", f"Skip {doomed}").click()
 
     window.find("heading", "Review", exact=True)
@@ -127,7 +101,7 @@ def test_a_drain_before_a_deletion_names_its_blocker_and_can_be_gone_back_on(win
 
 def test_a_selection_parks_with_a_pause_restores_and_upgrades_irreversibly(window, clouds):
     def plan(name: str) -> None:
-        window.find("navigation", "Main").find("button", "Fleet").click()
+        go_to(window, "Fleet")
         window.find("button", "More for the selection").click()
         window.find("menuitem", name).click()
 
@@ -138,13 +112,12 @@ def test_a_selection_parks_with_a_pause_restores_and_upgrades_irreversibly(windo
     select(window, "ingress", "ledger")
     plan("Park")
     window.find("textbox", "to confirm").type("2")
-    canary = f"groups/{clouds.group('ledger')['id']}"
-    clouds.post(f"{canary}/next-operation", {"outcome": "hang"})
+    clouds.next_operation("ledger", "hang")
     window.find("button", "Park 2 groups").click()
     wait_until(clouds.writes, "the canary to be sent")
     run_page(window).find("button", "Pause").click()
     run_page(window).find(text="It pauses once")
-    clouds.post(f"{canary}/release")
+    clouds.release("ledger")
     run_page(window).find("heading", "Paused.")
     assert len(clouds.writes()) == 1
     run_page(window).find("button", "Resume").click()
@@ -162,7 +135,7 @@ def test_a_held_run_waits_for_its_window_across_a_restart(window, clouds):
     opens = datetime.now(UTC) + timedelta(hours=3)
     hours = {"days": list(range(7)), "from": opens.hour * 60, "to": (opens.hour + 1) % 24 * 60}
     nightly = {"name": "Nightly", "zone": "UTC", "hours": hours, "on": EVERYTHING}
-    invoke(window, "save_change_window", changeWindow=nightly)
+    window.invoke("save_change_window", changeWindow=nightly)
 
     edit(window, "api-workers")
     window.find("spinbutton", "Size", exact=True).type("8")
@@ -175,7 +148,7 @@ def test_a_held_run_waits_for_its_window_across_a_restart(window, clouds):
 
     window.launch("--sandbox").find("navigation", "Main").find("button", "Activity").click()
     held = window.find("region", "Waiting for a window").find("button", "api-workers")
-    assert "Held" in held.text
+    held.find(text="Held")
     held.click()
     run_page(window).find("button", "Withdraw").click()
     run_page(window).find("heading", "Stopped before it was sent")
@@ -185,7 +158,7 @@ def test_a_held_run_waits_for_its_window_across_a_restart(window, clouds):
 def test_a_freeze_yields_only_to_its_name_and_the_override_is_recorded(window, clouds):
     first, last = (f"{datetime.now(UTC) + timedelta(days):%F}" for days in (-1, 3))
     sale = {"name": "Sale week", "zone": "UTC", "from": first, "until": last, "on": EVERYTHING}
-    invoke(window, "save_freeze", freeze=sale)
+    window.invoke("save_freeze", freeze=sale)
 
     edit(window, "api-workers")
     window.find("spinbutton", "Size", exact=True).type("8")
@@ -194,7 +167,7 @@ def test_a_freeze_yields_only_to_its_name_and_the_override_is_recorded(window, c
     order, typed = window.find("button", "Add 2 nodes"), window.find("textbox", "to override")
     typed.type("Sale")
     window.keys("Enter")
-    assert is_disabled(order)
+    assert order.is_disabled
     assert clouds.writes() == []
 
     typed.type("Sale week")

@@ -1,19 +1,13 @@
 """The Nodes tab, with and without a way into the cluster."""
 
-from harness import Element, Window
-
-
-def nodes_of(window: Window, group: str) -> Element:
-    window.launch("--sandbox")
-    grid = window.find("grid", "Groups")
-    window.find(name="Filter groups").type(group)
-    grid.find("gridcell", text=group).click()
-    window.find("tab", "Nodes").click()
-    return window.find("tabpanel")
+from harness import Window
+from harness.editing import open_group
 
 
 def test_a_cluster_tells_the_nodes_that_its_cloud_does_not_list(window: Window):
-    tab = nodes_of(window, "checkout")
+    clouds = window.launch_sandbox()
+    open_group(window, "checkout").find("tab", "Nodes").click()
+    tab = window.find("tabpanel")
     tab.find("heading", "4 of 4 nodes ready")
     names = [it.text.split()[0] for it in tab.find("list", "Nodes").all("listitem")]
     tab.find(text=" pods")
@@ -22,17 +16,17 @@ def test_a_cluster_tells_the_nodes_that_its_cloud_does_not_list(window: Window):
     window.find("dialog", "Cluster access").find("button", "Turn off").click()
     tab.find("heading", "does not list")
 
-    window.clouds().post("quirks", {"nodesNameTheirGroup": False, "kubeconfigRunsPlugin": True})
+    clouds.post("quirks", {"nodesNameTheirGroup": False, "kubeconfigRunsPlugin": True})
     tab.find("button", "Set up access").click()
     dialog = window.find("dialog", "Cluster access")
     dialog.find("button", "Connect").click()
     assert "client-keystone-auth" in dialog.find("list", "asks for").text
-    assert dialog.find("button", "Allow and connect").attribute("aria-disabled") == "true"
+    assert dialog.find("button", "Allow and connect").is_disabled
 
     dialog.find("radio", "Kubeconfig context").click()
-    dialog.find("textbox", "Kubeconfig").type(str(window.clouds().directory / "kubeconfig"))
+    dialog.find("textbox", "Kubeconfig").type(str(clouds.directory / "kubeconfig"))
     dialog.find("combobox", "Context").click()
-    window.find("option", window.clouds().group("checkout")["cluster"], exact=True).click()
+    window.find("option", clouds.group("checkout")["cluster"], exact=True).click()
     dialog.find("button", "Connect", exact=True).click()
 
     dialog = window.find("dialog", "Which nodes")

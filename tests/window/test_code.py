@@ -1,13 +1,14 @@
 """Exporting groups as code, linking their state, and what the window then shows."""
 
 from harness.editing import edit, open_group
+from harness.screens import go_to, save_as
 from harness.states import imported, write_state
 
 ADDRESS = "yandex_kubernetes_node_group.api_workers"
 
 
 def test_a_group_is_exported_and_its_state_shows_drift_and_warns_in_review(window, tmp_path):
-    window.launch("--sandbox").find("grid", "Groups")
+    window.launch_sandbox()
     open_group(window, "api-workers").find("button", "Export", exact=True).click()
     dialog = window.find("dialog", "Export 1 group as code")
     dialog.find(name="Warnings").find(text="Left out: Metadata")
@@ -16,13 +17,10 @@ def test_a_group_is_exported_and_its_state_shows_drift_and_warns_in_review(windo
     dialog.find("radio", "Terraform").click()
     dialog.find(text=f"to = {ADDRESS}")
     dialog.find("button", "Save").click()
-    window.find("textbox", "File path").type(str(code := tmp_path / "groups.tf"))
-    window.keys("Enter")
-    window.gone("dialog")
-
-    resources, path = imported(code.read_text()), tmp_path / "prod/terraform.tfstate"
+    code = tmp_path / "groups.tf"
+    resources, path = imported(save_as(window, code)), tmp_path / "prod/terraform.tfstate"
     write_state(path, resources)
-    window.find("navigation").find(text="Code", exact=True).click()
+    go_to(window, "Code")
     window.find("button", "Link a state").click()
     window.find("textbox", "Path").type(str(code))
     window.keys("Enter")
@@ -47,7 +45,7 @@ def test_a_group_is_exported_and_its_state_shows_drift_and_warns_in_review(windo
     window.find("complementary", "Checks").find(text="Managed by Terraform")
     window.find("region", "In your code").find(text="memory = 48")
 
-    window.find("navigation").find(text="Code", exact=True).click()
+    go_to(window, "Code")
     window.find("button", "Unlink").click()
     window.find("dialog").find("button", "Unlink").click()
     window.find("heading", "No state is linked")

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import Yard
 from harness import Ctl, Sandbox, Window, wait_until
 from harness.desktop import notifications
 from harness.editing import edit
 from harness.network import Server
 from harness.tour import tour
+from harness.yard import only
 
 WATCH = """
     window.refused = [];
@@ -76,26 +76,23 @@ def test_nothing_comes_in_from_outside_and_the_window_goes_nowhere(window: Windo
 
 
 @pytest.mark.usefixtures("keyring")
-@pytest.mark.sandbox("--only", "yandex")
+@only("yandex")
 def test_a_clouds_markup_and_escapes_stay_text_on_every_screen_and_on_the_desktop(
-    window: Window, ctl: Ctl, sandbox: Sandbox, tmp_path: Path
+    window: Window, ctl: Ctl, sandbox: Sandbox, yard, tmp_path: Path
 ):
     text = '<blink><a href="x">&amp;\x1b[2J\u202e'
-    name, yard = f"ingress{text}", Yard(ctl, sandbox)
-    yard.next_operation("ingress", "fail", message=text)
+    name = f"ingress{text}"
+    sandbox.next_operation("ingress", "fail", message=text)
     yard.join("yandex")
     group = yard.row("ingress")["ref"]
     yard.patch("ingress", {"name": name, "description": text, "nodeLabels": {text: text}})
     sandbox.post("clusters/prod-main/patch", {"name": text})
     ctl("sync")
 
-    def invoke(command: str, **args: object):
-        return window.run("return __TAURI_INTERNALS__.invoke(...arguments)", command, args)
-
     window.launch().find("grid", "Groups")
     with notifications(window.env, heard := tmp_path / "notifications"):
-        invoke("edit", group=group, action={"type": "enter", "field": "scale", "text": "5"})
-        invoke("apply", review=invoke("review", group=group)["id"], consent={})
+        window.invoke("edit", group=group, action={"type": "enter", "field": "scale", "text": "5"})
+        window.invoke("apply", review=window.invoke("review", group=group)["id"], consent={})
         wait_until(lambda: ": failed" in heard.read_text(), "word of the failure", timeout=90)
         wait_until(lambda: "&lt;blink&gt;&lt;a" in heard.read_text(), "the cloud's words")
     assert not {"\x1b", "\u202e"} & set(heard.read_text())

@@ -3,13 +3,13 @@
 import pytest
 
 from harness import Clouds, Element, Window, wait_until
-from harness.editing import apply, edit, is_disabled, open_group
+from harness.editing import apply, edit, open_group
+from harness.screens import go_to, run_page
 
 
 @pytest.fixture
 def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox", env={"TZ": "Asia/Tokyo"}).find("grid", "Groups")
-    return window.clouds()
+    return window.launch_sandbox(zone="Asia/Tokyo")
 
 
 def add_taint(window: Window, key: str, value: str) -> Element:
@@ -28,12 +28,11 @@ def field(window: Window, section: str, label: str) -> Element:
 def paste(box: Element, text: str) -> None:
     """WebDriver has no clipboard, and would press Tab and Enter for what a spreadsheet copies."""
     box.click()
-    box.window.run(
+    box.ask(
         """const clipboardData = new DataTransfer();
         clipboardData.setData("text/plain", arguments[1]);
         const init = {clipboardData, bubbles: true, cancelable: true};
         arguments[0].dispatchEvent(new ClipboardEvent("paste", init));""",
-        box.handle,
         text,
     )
 
@@ -51,25 +50,25 @@ def test_an_edit_is_reviewed_sent_once_and_watched_until_it_reads_back(window, c
 
     window.find("heading", "recreates 6 nodes and adds 3 nodes; all may be down at once")
     window.find("table", "Changes").find("row", text=f"{key}=high:NoSchedule")
-    apply = window.find("button", "Recreate 6 nodes")
-    assert is_disabled(apply)
+    order = window.find("button", "Recreate 6 nodes")
+    assert order.is_disabled
     window.find("textbox", "to confirm").type("api-workers")
     assert clouds.writes() == []
-    apply.click()
+    order.click()
 
-    run = window.find("region", "Run", exact=True)
+    run = run_page(window)
     wait_until(clouds.writes, "the write")
 
     # The clock stands still, so each state lasts until the window has shown it.
     nodes = run.find("table", "Nodes")
-    wait_until(lambda: len(nodes.all("cell", text="Stopping")) == 6, "the old nodes to stop")
+    nodes.await_count(6, "cell", text="Stopping")
     clouds.post("clock", {"advanceSeconds": 45})
-    wait_until(lambda: len(nodes.all("cell", text="Starting")) == 9, "the new nodes to start")
-    assert len(nodes.all("cell", text="Removed")) == 6
+    nodes.await_count(9, "cell", text="Starting")
+    nodes.await_count(6, "cell", text="Removed")
     assert not run.all(text="Done", exact=True)
     clouds.post("clock", {"speed": 1000})
     run.find(text="Done", exact=True, timeout=60)
-    wait_until(lambda: len(nodes.all("cell", text="Ready")) == 9, "the new nodes to be ready")
+    nodes.await_count(9, "cell", text="Ready")
 
     after = clouds.group("api-workers")["json"]
     assert after["scalePolicy"] == {"fixedScale": {"size": "9"}}
@@ -83,8 +82,8 @@ def test_an_edit_is_reviewed_sent_once_and_watched_until_it_reads_back(window, c
     group.find(text=f"{key}=high:NoSchedule")
     group.find("button", "Edit", exact=True).click()
     window.find("heading", "No changes")
-    assert window.find("spinbutton", "Size").value == "9"
-    assert window.find("spinbutton", "RAM").value == "48"
+    window.find("spinbutton", "Size").await_value("9")
+    window.find("spinbutton", "RAM").await_value("48")
 
 
 def test_a_selectel_group_is_resized_through_scale(window, clouds):
@@ -97,7 +96,7 @@ def test_a_selectel_group_is_resized_through_scale(window, clouds):
     scale.find("button", "Review 1 change").click()
     window.find("button", "Add 1 node").click()
 
-    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
+    run_page(window).find(text="Done", exact=True, timeout=60)
     assert len(clouds.group("etl")["json"]["nodes"]) == 4
     assert [write["path"].endswith(f"{etl['id']}/resize") for write in clouds.writes()] == [True]
 
@@ -111,9 +110,9 @@ def test_a_draft_survives_escape_and_a_crash(window, clouds):
     window.find("heading", "2 changes")
     window.kill()
 
-    window.launch("--sandbox")
+    window.launch_sandbox()
     edit(window, "api-workers").find(text="never=entered")
-    assert window.find("spinbutton", "RAM").value == "48"
+    window.find("spinbutton", "RAM").await_value("48")
 
 
 def test_bad_input_is_shown_by_its_field_and_blocks_review(window, clouds):
@@ -124,7 +123,7 @@ def test_bad_input_is_shown_by_its_field_and_blocks_review(window, clouds):
         window.find("group", label, exact=True).find("alert", text=error)
         window.keys("Ctrl+Enter")
         changes.find(text=f"Correct {label} first.")
-        assert is_disabled(review)
+        assert review.is_disabled
 
     ram = window.find("spinbutton", "RAM")
     ram.type("47")
@@ -163,7 +162,7 @@ def test_conflicts_are_resolved_and_other_peoples_keys_are_kept(window, clouds):
     window.keys("Ctrl+Enter")
 
     window.find("complementary", "Checks").find("heading", "Changed by someone else")
-    assert is_disabled(window.find("button", "Add 2 nodes"))
+    assert window.find("button", "Add 2 nodes").is_disabled
     conflicts = window.find("table", "Conflicts")
     size = conflicts.find("row", text="size")
     assert [cell.text for cell in size.all("cell")[1:4]] == ["6", "7", "9"]
@@ -172,7 +171,7 @@ def test_conflicts_are_resolved_and_other_peoples_keys_are_kept(window, clouds):
     conflicts.find("button", "Keep mine").click()
     window.find("button", "Apply 1 change").click()
 
-    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
+    run_page(window).find(text="Done", exact=True, timeout=60)
     after = clouds.group("api-workers")["json"]
     assert after["scalePolicy"] == {"fixedScale": {"size": "7"}}
     assert after["nodeLabels"].items() >= {"owner": "me", "theirs": "kept"}.items()
@@ -191,7 +190,7 @@ def test_opening_and_reviewing_sends_nothing(window, clouds):
     window.find("button", "Discard all").click()
     window.find("button", "Discard draft").click()
     window.find("heading", "No changes")
-    assert window.find("spinbutton", "Size").value == "6"
+    window.find("spinbutton", "Size").await_value("6")
     assert clouds.writes() == []
 
 
@@ -226,7 +225,7 @@ def test_a_yandex_window_interface_and_secret_reach_the_cloud(window, clouds):
     value.type("new-51be02")
     window.keys("Enter", *"two")
 
-    window.find("navigation", "Main").find("button", "Activity").click()
+    go_to(window, "Activity")
     window.find("dialog", "Leave text behind?").find("button", "Keep editing").click()
     window.gone("dialog")
     metadata.find("button", "Save to draft").click()
@@ -249,6 +248,7 @@ def test_a_yandex_window_interface_and_secret_reach_the_cloud(window, clouds):
     assert after["nodeTemplate"]["metadata"]["token"] == "new-51be02\ntwo"
 
     # The simulated cloud keeps its own state in the folder too.
+    window.kill()
     files = [it for it in window.data_dir.rglob("*") if clouds.directory not in it.parents]
     stored = b"".join(file.read_bytes() for file in files if file.is_file())
     assert b"api-workers" in stored
@@ -265,7 +265,7 @@ def test_machines_are_pasted_from_a_spreadsheet_and_a_duplicate_is_refused(windo
     rows = "IP\track\r\n10.20.2.31\tr4\r\n10.20.2.32\tr5\r\n"
     paste(box, rows + "10.20.2.31\tr6\r\n")
     machines.find("alert", text="Line 4: 10.20.2.31 is given twice, first on line 2.")
-    assert "r6" in box.value
+    wait_until(lambda: "r6" in box.value, "the pasted text to be kept")
     changes.find("heading", "No changes")
     box.type("")
     paste(box, rows)

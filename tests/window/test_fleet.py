@@ -4,6 +4,7 @@ import pytest
 
 from harness import Ctl, Element, Sandbox, Window, wait_until
 from harness.keyboard import palette
+from harness.screens import names, shows
 
 MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 
@@ -11,25 +12,9 @@ MARKUP = '<img src=x onerror="document.title=1"><b>bold</b>'
 @pytest.fixture
 def fleet(window: Window, ctl: Ctl, sandbox: Sandbox) -> Window:
     """The window on the groups of `yc-prod`."""
-    key = sandbox.account("yandex")["file"]
-    source = ["--from", key, "--link", "--endpoint", sandbox.url]
-    ctl("account", "add", "yc-prod", "--cloud", "yandex", *source)
+    ctl.link(sandbox, "yc-prod")
     window.launch().find("grid", "Groups")
     return window
-
-
-def names(window: Window) -> list[str]:
-    """Of the groups that are drawn, from the top."""
-    script = "return [...document.querySelectorAll('[role=row][aria-selected]')]"
-    return window.run(script + ".map((row) => row.children[1].firstChild.innerText)")
-
-
-def shows(window: Window, *expected: str) -> None:
-    wait_until(lambda: names(window) == list(expected), f"the rows {expected}")
-
-
-def path_of(sandbox: Sandbox, name: str) -> str:
-    return f"groups/{sandbox.group(name)['id']}"
 
 
 def open_group(window: Window, name: str) -> Element:
@@ -53,7 +38,7 @@ def test_filters_narrow_the_fleet_and_a_mistake_keeps_the_last_rows(fleet: Windo
     fleet.find("heading", "No group matches")
     fleet.keys(*"=red")
     fleet.find("alert", 'There is no filter "colour"')
-    assert names(fleet) == ["ledger", "legacy-reports", "payments-api"]
+    shows(fleet, "ledger", "legacy-reports", "payments-api")
     fleet.find("button", "Name").click()
     shows(fleet, "payments-api", "legacy-reports", "ledger")
 
@@ -95,14 +80,13 @@ def test_the_keyboard_alone_finds_selects_and_opens_groups(fleet: Window):
 
 
 def test_a_group_follows_its_cloud_until_it_is_deleted(fleet: Window, sandbox: Sandbox):
-    group = path_of(sandbox, "api-workers")
     panel = open_group(fleet, "api-workers")
     panel.find(text="6 of 6 nodes ready")
     assert "yc-prod" in panel.text
     assert "prod-main" in panel.text
 
     change = {"description": MARKUP, "scalePolicy": {"fixedScale": {"size": "9"}}}
-    sandbox.post(f"{group}/patch", change)
+    sandbox.patch("api-workers", change)
     fleet.find("row", "api-workers").find(text="9/9", timeout=60)
     panel.find(text=MARKUP)
     panel.find("tab", "History").click()
@@ -110,13 +94,13 @@ def test_a_group_follows_its_cloud_until_it_is_deleted(fleet: Window, sandbox: S
     assert fleet.run("return document.querySelectorAll('aside :is(img, b)').length") == 0
 
     panel.find("tab", "Nodes").click()
-    wait_until(lambda: len(panel.find("list", "Nodes").all("listitem")) == 9, "nine nodes")
+    panel.find("list", "Nodes").await_count(9, "listitem")
     panel.find("tab", "Activity").click()
     panel.find("button", "Create node group")
     panel.find("tab", "JSON").click()
     panel.find(text='"size": "9"')
 
-    sandbox.delete(group)
+    sandbox.delete(sandbox.address("api-workers"))
     fleet.find("button", "Sync now").click()
     panel.find("heading", "api-workers is gone")
     fleet.gone("row", "api-workers")
@@ -124,7 +108,7 @@ def test_a_group_follows_its_cloud_until_it_is_deleted(fleet: Window, sandbox: S
 
 def test_a_sensitive_value_shows_only_while_it_is_asked_for(fleet: Window, sandbox: Sandbox):
     metadata = {"nodeTemplate": {"metadata": {"user-data": "open-sesame"}}}
-    sandbox.post(f"{path_of(sandbox, 'api-workers')}/patch", metadata)
+    sandbox.patch("api-workers", metadata)
     panel = open_group(fleet, "api-workers")
     reveal = panel.find("button", "Reveal Metadata user-data")
     assert "open-sesame" not in panel.text
@@ -138,9 +122,9 @@ def test_a_sensitive_value_shows_only_while_it_is_asked_for(fleet: Window, sandb
 
 
 def test_rows_stay_when_a_group_is_malformed_or_the_cloud_is_away(fleet: Window, sandbox: Sandbox):
-    fleet.find("row", "ingress")
+    wait_until(lambda: len(names(fleet)) == 11, "every row")
     before = names(fleet)
-    sandbox.post(f"{path_of(sandbox, 'ingress')}/patch", {"scalePolicy": "nonsense"})
+    sandbox.patch("ingress", {"scalePolicy": "nonsense"})
     fleet.find("button", "Sync now").click()
     assert "ingress" in fleet.find("status", "partly synced").text
     fleet.find("row", "ingress").find(text="old")
@@ -162,24 +146,24 @@ def test_the_table_is_kept_across_screens_but_not_across_fleets(fleet: Window):
     fleet.find("combobox", "Filter groups").type("yc-prod")
     fleet.keys("Enter")
     wait_until(lambda: fleet.focused.attribute("role") == "grid", "the table to take the focus")
-    top = names(fleet)[0]
-    fleet.keys(*["PageDown"] * 6, "Shift+Down", "Shift+Down", "Shift+Down")
+    top = wait_until(lambda: names(fleet), "the first rows")[0]
+    fleet.keys(*["PageDown"] * 6, "Shift+PageDown")
     count = fleet.find("status", "selected").text
     wait_until(lambda: not fleet.run("return document.querySelector('[aria-busy]')"), "the rows")
+    wait_until(lambda: names(fleet)[:1] not in ([], [top]), "the table to scroll")
     rows = names(fleet)
-    assert rows[0] != top
 
     fleet.find("button", "Activity").click()
     fleet.gone("grid", "Groups")
     fleet.find("button", "Fleet").click()
     shows(fleet, *rows)
-    assert fleet.find("combobox", "Filter groups").value == "yc-prod"
+    fleet.find("combobox", "Filter groups").await_value("yc-prod")
     assert fleet.find("status", "selected").text == count
 
     palette(fleet, "enter the sandbox")
     fleet.find("region", "Sandbox fleet")
     fleet.find("row", "api-workers")
-    assert fleet.find("combobox", "Filter groups").value == ""
+    fleet.find("combobox", "Filter groups").await_value("")
     assert not fleet.all("region", "Selection")
     fleet.find("columnheader", "Version")
     assert not fleet.all("columnheader", "Zone")

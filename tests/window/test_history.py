@@ -4,35 +4,28 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cli.yard import Yard
-from harness import Ctl, Element, Sandbox, Window, wait_until
-from harness.editing import apply, edit, is_disabled, open_group
+from harness.editing import apply, edit, open_group
+from harness.screens import visit
+from harness.yard import Yard, only
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
+pytestmark = only("yandex")
 
 
 @pytest.fixture
-def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
-    yard = Yard(ctl, sandbox)
+def yard(yard: Yard) -> Yard:
     yard.join("yandex")
-    ctl("sync", "--nodes")
+    yard.ctl("sync", "--nodes")
     return yard
-
-
-def visit(window: Window, screen: str) -> Element:
-    window.find("navigation").find(text=screen, exact=True).click()
-    window.find("heading", screen, exact=True)
-    return window.find("main")
 
 
 def test_offline_one_can_search_go_back_compare_and_draft_and_nothing_is_sent_unreviewed(
     window, yard, ctl, sandbox
 ):
     sandbox.patch("ingress", {"nodeLabels": {"tier": "front"}})
-    sandbox.delete(f"groups/{yard.id('ledger')}")
+    sandbox.delete(sandbox.address("ledger"))
     ctl("sync")
     sandbox.stop()
-    window.launch(env={"TZ": "UTC"}).find("row", "ingress")
+    window.launch().find("row", "ingress")
 
     window.find(name="Filter groups").type("label:tier=front")
     window.gone("row", "api-workers")
@@ -81,21 +74,20 @@ def test_offline_one_can_search_go_back_compare_and_draft_and_nothing_is_sent_un
     assert yard.group("ingress")["nodes"] == 4
 
     draft.find("button", "Review", exact=True).click()
-    order = window.find("button", "Add 1 node")
-    wait_until(lambda: not is_disabled(order), "the review")
+    window.find("button", "Add 1 node").await_enabled()
     assert sandbox.writes() == []
     apply(window, "Add 1 node")
     assert (len(sandbox.writes()), yard.group("ingress")["nodes"]) == (1, 5)
     visit(window, "Drafts").find("heading", "No drafts")
     visit(window, "History").find("region", "Since you last looked").find("button", "Here, run 1")
-    assert not window.find("region", "Since you last looked").all(text="tier=front")
+    window.find("region", "Since you last looked").gone(text="tier=front")
 
 
 def test_a_finding_is_fixed_or_dismissed_and_a_deleted_group_is_drafted_again(
     window, yard, ctl, sandbox
 ):
     sandbox.patch("ingress", {"maintenancePolicy": {"autoRepair": False}})
-    sandbox.delete(f"groups/{yard.id('system')}")
+    sandbox.delete(sandbox.address("system"))
     ctl("sync")
     window.launch().find("row", "ingress")
 
@@ -113,11 +105,11 @@ def test_a_finding_is_fixed_or_dismissed_and_a_deleted_group_is_drafted_again(
     apply(window, "Apply 1 change")
     assert yard.group("ingress")["json"]["maintenancePolicy"]["autoRepair"]
     visit(window, "Findings").find("region", "Deprecated version")
-    assert not window.find("main").all("listitem", text="ingress")
+    window.find("main").gone("listitem", text="ingress")
 
     visit(window, "History").find("tab", "Deleted").click()
     window.find("listitem", text="system").find("button", "Create again from this").click()
-    assert window.find("textbox", "Name", exact=True).value == "system"
+    window.find("textbox", "Name", exact=True).await_value("system")
     draft = visit(window, "Drafts").find("listitem", text="A new group")
     draft.find("button", "Discard the draft of system").click()
     window.find("dialog").find("button", "Discard", exact=True).click()

@@ -2,20 +2,22 @@
 
 import csv
 import json
-from pathlib import Path
 
 import pytest
 
 from harness import Ctl, Sandbox, Window, wait_until
 from harness.keyboard import palette
-from window.test_fleet import shows
+from harness.screens import go_to, name_file, save_as, shows
+from harness.states import write_state
+
+# Someone else's rollout would leave other nodes in the cache each time.
+pytestmark = pytest.mark.sandbox(speed=0)
 
 
 @pytest.fixture
 def offline(window: Window, ctl: Ctl, sandbox: Sandbox) -> Window:
     """The window on the cached groups and nodes of `yc-prod`, whose `system` is named oddly."""
-    source = ["--from", sandbox.account("yandex")["file"], "--link", "--endpoint", sandbox.url]
-    ctl("account", "add", "yc-prod", "--cloud", "yandex", *source)
+    ctl.link(sandbox, "yc-prod")
     sandbox.patch("system", {"name": "=Система"})
     ctl("sync", "--nodes")
     sandbox.stop()
@@ -23,19 +25,17 @@ def offline(window: Window, ctl: Ctl, sandbox: Sandbox) -> Window:
     return window
 
 
-def name_file(window: Window, path: Path) -> None:
-    window.find("textbox", "File path").type(str(path))
-    window.keys("Enter")
-
-
 def test_a_query_is_completed_corrected_saved_and_exported(offline: Window, ctl: Ctl, tmp_path):
     field = offline.find("combobox", "Filter groups")
     field.type("clu")
     offline.find("option", "cluster:")
-    offline.keys("Tab", *"MAI")
-    offline.gone("option", "prod-payments")
+    # A suggestion is not taken until the list has caught up with the last letter.
+    wait_until(lambda: offline.keys("Tab") or field.value == "cluster:", "the key to be taken")
+    offline.keys(*"MAI")
     offline.find("option", "prod-main")
-    offline.keys("Down", "Enter")
+    offline.gone("option", "prod-payments")
+    offline.keys("Down")
+    wait_until(lambda: offline.keys("Enter") or not offline.all("option"), "the value to be taken")
     offline.find("button", "Remove Cluster is prod-main")
 
     field.type("ram>lots СИСТ")
@@ -83,11 +83,8 @@ def test_rows_follow_dismissed_findings_and_linked_states(offline: Window, ctl: 
     offline.gone("row", "payments-api")
     offline.find("button", "Need attention", text=f"{count - 1} group").click()
 
-    instance = {"attributes": {"id": ctl.json("show", "ledger")["id"]}}
-    resource = {"mode": "managed", "type": "yandex_kubernetes_node_group", "name": "books"}
-    state = tmp_path / "terraform.tfstate"
-    resources = [resource | {"instances": [instance]}]
-    state.write_text(json.dumps({"version": 4, "serial": 1, "resources": resources}))
+    books = {"yandex_kubernetes_node_group.books": {"id": ctl.json("show", "ledger")["id"]}}
+    state = write_state(tmp_path / "terraform.tfstate", books)
     ctl("link", "add", state)
     offline.find("combobox", "Filter groups").type("managed:terraform")
     shows(offline, "ledger")
@@ -118,9 +115,7 @@ def test_capacity_is_exported_and_opened_and_a_workspace_is_merged(offline: Wind
 
     file = tmp_path / "team.json"
     palette(offline, "export the workspace")
-    name_file(offline, file)
-    offline.gone("dialog")
-    theirs = json.loads(file.read_text().replace("yc-prod", "prod"))
+    theirs = json.loads(save_as(offline, file).replace("yc-prod", "prod"))
     theirs["views"] = [{"name": "all of prod", "query": "account:prod"}]
     theirs["accounts"][0]["scopes"] += [{"id": "b1gother", "name": "other"}]
     theirs["accounts"] += [
@@ -128,7 +123,7 @@ def test_capacity_is_exported_and_opened_and_a_workspace_is_merged(offline: Wind
     ]
     file.write_text(json.dumps(theirs))
 
-    offline.find("navigation").find("button", "Accounts").click()
+    go_to(offline, "Accounts")
     offline.find("button", "Workspace").click()
     offline.find("menuitem", "Merge").click()
     name_file(offline, file)

@@ -2,6 +2,7 @@
 
 from harness import Window
 from harness.keyboard import await_focus, dismiss, open_palette, palette, tab_to
+from harness.screens import run_page
 
 
 def test_the_keyboard_alone_leads_from_the_first_launch_to_an_applied_edit(window: Window):
@@ -23,8 +24,8 @@ def test_the_keyboard_alone_leads_from_the_first_launch_to_an_applied_edit(windo
 
     # What cannot be done says why, and Enter does not do it.
     offer = open_palette(window, "review the draft").find("option", "Review the draft")
-    assert "It has no draft." in offer.text
-    assert offer.attribute("aria-disabled") == "true"
+    offer.find(text="It has no draft.")
+    assert offer.is_disabled
     dismiss(window)
 
     await_focus(table)
@@ -40,13 +41,14 @@ def test_the_keyboard_alone_leads_from_the_first_launch_to_an_applied_edit(windo
     order.await_enabled()
     tab_to(order)
     window.keys("Enter")
-    window.find("region", "Run", exact=True).find(text="Done", exact=True, timeout=60)
+    run_page(window).find(text="Done", exact=True, timeout=60)
     assert clouds.group("api-workers")["json"]["scalePolicy"] == {"fixedScale": {"size": "8"}}
     assert len(clouds.writes()) == 1
 
 
 def test_the_palette_reaches_the_selection_every_screen_and_the_accounts(window: Window):
-    table = window.launch("--sandbox").find("grid", "Groups", timeout=60)
+    clouds = window.launch_sandbox()
+    table = window.find("grid", "Groups")
     table.find("row", "payments-api")
     open_palette(window, "cluster:prod-payments").find("option", "Show all that match")
     window.keys("End", "Enter")
@@ -79,4 +81,4 @@ def test_the_palette_reaches_the_selection_every_screen_and_the_accounts(window:
 
     palette(window, "sign in to vk-prod")
     window.find("dialog", "Sign in to vk-prod")
-    assert window.clouds().writes() == []
+    assert clouds.writes() == []

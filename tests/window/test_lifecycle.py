@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from harness import Clouds, Element, Window, wait_until
+from harness.screens import go_to, name_file, run_page, save_as
 
 NAME = "newcomer"
 
-# For each provider: the place, what a blank group asks for, and a map to add an entry to.
+# For each provider: the place, all that a blank group asks for, and a map to add an entry to.
 PROVIDERS = {
     "yandex": ("prod-main", {"Name": NAME}, "Node labels"),
     "selectel": ("analytics", {"Flavor": "SL1.4-16384"}, "Node labels"),
@@ -25,15 +26,9 @@ PROVIDERS = {
 
 @pytest.fixture
 def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox").find("grid", "Groups")
-    window.find("list", "Sync state").gone(text="Syncing")
-    sandbox = window.clouds()
-    sandbox.post("quirks", {"lagSeconds": 0})
-    return sandbox
-
-
-def visit(window: Window, screen: str) -> None:
-    window.find("navigation", "Main").find("button", screen).click()
+    clouds = window.launch_sandbox()
+    clouds.post("quirks", {"lagSeconds": 0})
+    return clouds
 
 
 def panel(window: Window) -> Element:
@@ -41,7 +36,7 @@ def panel(window: Window) -> Element:
 
 
 def open_group(window: Window, name: str) -> Element:
-    visit(window, "Fleet")
+    go_to(window, "Fleet")
     window.find(name="Filter groups").type(name)
     window.find("gridcell", text=name).click()
     panel(window).find("heading", name)
@@ -65,6 +60,7 @@ def submit(window: Window, typed: dict[str, str]) -> None:
 def go_on_in(window: Window, place: str) -> None:
     """Picks a place in the open dialog, which then gives way to the form."""
     window.find("combobox", "Find a cluster").type(place)
+    window.find("option")
     submit(window, {})
 
 
@@ -98,7 +94,7 @@ def apply(window: Window, clouds: Clouds, order: str, outcome: str, confirm: str
         window.find("textbox", "to confirm").type(confirm)
     clouds.post("clock", {"speed": 0})
     button.click()
-    run = window.find("region", "Run", exact=True)
+    run = run_page(window)
 
     # VK Cloud has no operations: a write that is never seen under way gets minutes to begin.
     def is_watched() -> bool:
@@ -129,7 +125,6 @@ def create(window: Window, clouds: Clouds) -> str:
 @pytest.mark.parametrize("provider", PROVIDERS)
 def test_a_group_is_created_edited_and_deleted(window: Window, clouds: Clouds, provider: str):
     place, answers, labels = PROVIDERS[provider]
-    assert len([place, *answers]) <= 6
     fleet = {group["id"] for group in clouds.get("groups")}
 
     window.find("button", "New group").click()
@@ -166,7 +161,7 @@ def test_a_clone_names_what_it_could_not_carry_and_waits_as_a_draft(window: Wind
     open_group(window, "api-workers").find("button", "Clone").click()
     assert window.find("option", "prod-main").attribute("aria-selected") == "true"
     stopped = window.find("option", "load-test")
-    assert stopped.attribute("aria-disabled") == "true"
+    assert stopped.is_disabled
     assert "stopped" in stopped.text.lower()
     submit(window, {})
     window.find("status", "Not everything carried over").find(text="quantumPolicy")
@@ -189,18 +184,17 @@ def test_a_clone_names_what_it_could_not_carry_and_waits_as_a_draft(window: Wind
 def test_a_preset_is_shared_as_a_file_and_used_on_another_cloud(
     window: Window, clouds: Clouds, tmp_path: Path
 ):
-    file = str(tmp_path / "api.json")
+    file = tmp_path / "api.json"
     open_group(window, "api-workers")
     from_menu(window, "Save as preset")
     submit(window, {"Name": "api"})
-    visit(window, "Presets")
+    go_to(window, "Presets")
     window.find("region", "Settings").find(text="dedicated=api:NoSchedule")
     from_menu(window, "Export")
-    submit(window, {"File path": file})
+    save_as(window, file)
 
     window.find("button", "Import a preset").click()
-    window.find("textbox", "File path").type(file)
-    window.keys("Enter")
+    name_file(window, file)
     window.find("alert", 'already a preset named "api"')
     submit(window, {"Name": "shared"})
     window.find("heading", "shared")
@@ -214,7 +208,7 @@ def test_a_preset_is_shared_as_a_file_and_used_on_another_cloud(
     assert group["json"]["labels"] == {"team": "core", "tier": "api"}
     assert group["json"]["taints"] == [{"key": "dedicated", "value": "api", "effect": "NoSchedule"}]
 
-    visit(window, "Presets")
+    go_to(window, "Presets")
     from_menu(window, "Rename")
     submit(window, {"Name": "old"})
     window.find("heading", "old")
@@ -228,12 +222,12 @@ def test_one_node_is_reinstalled(window: Window, clouds: Clouds):
     node = etl["json"]["nodes"][1]
     open_group(window, etl["id"][:8]).find("tab", "Nodes").click()
     reinstall = panel(window).find("button", "Reinstall")
-    assert reinstall.attribute("aria-disabled") == "true"
+    assert reinstall.is_disabled
     panel(window).find("checkbox", f"Select {node['hostname']}").click()
     reinstall.click()
 
     window.find("main").find("button", "Reinstall 1 node").click()
-    window.find("region", "Run", exact=True)
+    run_page(window)
     clouds.post("clock", {"speed": 2000})
     window.find("heading", "Done.", timeout=60)
     [write] = clouds.writes()
@@ -250,11 +244,12 @@ def test_a_node_template_is_created_assigned_and_deleted(window: Window, clouds:
         assert clouds.group("licence-hosts")["json"]["nodeTemplate"].endswith(f"/{template}")
 
     def show_template() -> Element:
-        visit(window, "Presets")
+        go_to(window, "Presets")
         window.find("region", "Node templates").find("button", NAME).click()
+        window.find("heading", NAME)
         return window.find("region", "Node template", exact=True)
 
-    visit(window, "Presets")
+    go_to(window, "Presets")
     window.find("button", "New node template").click()
     go_on_in(window, "sole-tenant")
     fill(window, {"Name": NAME, "Region": "europe-west3", "Node type": "c2-node-60-240"})
@@ -263,12 +258,12 @@ def test_a_node_template_is_created_assigned_and_deleted(window: Window, clouds:
     window.find("region", "Node template", exact=True).find(text="c2-node-60-240")
 
     assign(NAME)
-    assert show_template().find("button", "Delete").attribute("aria-disabled") == "true"
+    show_template().find("button", "Delete").await_disabled()
     assign("sql-c3")
 
     show_template().find("button", "Delete").click()
     apply(window, clouds, "Delete template", "Deleted.", confirm=NAME)
-    visit(window, "Presets")
+    go_to(window, "Presets")
     templates = window.find("region", "Node templates")
     templates.find("button", "sql-c3")
     templates.gone("button", NAME)

@@ -1,8 +1,7 @@
 """Sync, edit, review and apply, in each program. `make check-deb` and `make check-cargo` run these
 on an installed copy."""
 
-from cli.yard import Yard
-from harness import Clouds, Ctl, Sandbox, Window
+from harness import Clouds, Ctl, Window
 from harness.editing import apply, edit
 
 
@@ -11,8 +10,7 @@ def assert_resized_once(clouds: Clouds) -> None:
     assert len(clouds.writes()) == 1
 
 
-def test_a_group_is_synced_planned_and_resized_on_the_command_line(ctl: Ctl, sandbox: Sandbox):
-    yard = Yard(ctl, sandbox)
+def test_a_group_is_synced_planned_and_resized_on_the_command_line(ctl: Ctl, sandbox, yard):
     yard.join("yandex")
     assert "Adds 2 nodes" in ctl("plan", "api-workers", "--size", 8).stdout
     assert sandbox.writes() == []
@@ -21,9 +19,7 @@ def test_a_group_is_synced_planned_and_resized_on_the_command_line(ctl: Ctl, san
 
 
 def test_a_group_is_synced_reviewed_and_resized_in_the_window(window: Window):
-    window.launch("--sandbox").find("grid", "Groups")
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 1000})
+    clouds = window.launch_sandbox(speed=1000)
     changes = edit(window, "api-workers")
     window.find("spinbutton", "Size").type("8")
     changes.find("button", "Review 1 change").click()

@@ -1,17 +1,8 @@
 """The review: its forecast, its limits, its checks, and what may happen after it."""
 
-import pytest
-
-from harness import Clouds, Element, Window, wait_until
-from harness.editing import apply, edit, is_disabled
-
-
-@pytest.fixture
-def clouds(window: Window) -> Clouds:
-    window.launch("--sandbox").find("grid", "Groups")
-    clouds = window.clouds()
-    clouds.post("clock", {"speed": 2000})
-    return clouds
+from harness import Element, Window, wait_until
+from harness.editing import apply, edit
+from harness.screens import run_page
 
 
 def review(window: Window, label: str, value: int) -> Element:
@@ -41,14 +32,14 @@ def test_the_chart_follows_a_changed_limit_and_the_request_carries_it(window, cl
     extra = window.find("spinbutton", "Extra nodes at a time")
     extra.type("1")
     wait_until(lambda: figures(window, "New") == [0, 0, 2, 4, 6], "the chart to follow")
-    assert is_disabled(order)
+    assert order.is_disabled
     clouds.delete("faults")
-    wait_until(lambda: not is_disabled(order), "the new review")
+    order.await_enabled()
     window.find("heading", "in 3 waves")
     assert window.focused.handle == extra.handle
 
     window.keys("x")
-    wait_until(lambda: is_disabled(order), "a limit that is no number to block")
+    order.await_disabled()
     window.keys("Backspace")
     apply(window, "Restart or replace 6 nodes")
     wait_until(lambda: len(clouds.writes()) == 2, "the limits and then the rollout to be sent")
@@ -81,13 +72,13 @@ def test_a_quota_blocks_the_end_state_and_only_warns_of_the_peak(window, clouds)
     used = int(meter.attribute("aria-label").split()[0].replace(",", ""))
     leave_free(15)
     assert "Blocked" in checks.find("listitem", text="Needs 16 more at peak; 15 of").text
-    assert is_disabled(window.find("button", "Add 2 nodes"))
+    assert window.find("button", "Add 2 nodes").is_disabled
 
     window.find("button", "Back to edit").click()
     window.find("button", "Undo Scale").click()
     checks = review(window, "RAM", 48)
     assert "Warning" in checks.find("listitem", text="Needs 16 more at peak; 15 of").text
-    assert not is_disabled(window.find("button", "Restart or replace 6 nodes"))
+    window.find("button", "Restart or replace 6 nodes").await_enabled()
     window.find("spinbutton", "Extra nodes at a time").type("1")
     assert "Passed" in checks.find("listitem", text="Needs 8 more at peak; 15 of").text
     assert clouds.writes() == []
@@ -116,11 +107,12 @@ def test_an_earlier_run_replaces_the_guess_and_its_revert_names_what_is_lost(win
 def test_a_conflict_that_arises_after_the_review_is_resolved_and_the_change_lands(window, clouds):
     edit(window, "api-workers")
     review(window, "Size", 9)
+    order = window.find("button", "Add 3 nodes")
     theirs = {"scalePolicy": {"fixedScale": {"size": "7"}}, "nodeLabels": {"theirs": "kept"}}
     clouds.patch("api-workers", theirs)
-    window.find("button", "Add 3 nodes").click()
+    order.click()
 
-    run = window.find("region", "Run", exact=True)
+    run = run_page(window)
     asked = run.find("table", "Conflicts").find("row", text="size")
     assert [cell.text for cell in asked.all("cell")[1:4]] == ["6", "7", "9"]
     assert clouds.writes() == []
@@ -136,8 +128,7 @@ def test_a_conflict_that_arises_after_the_review_is_resolved_and_the_change_land
 
 
 def test_workloads_that_were_not_checked_lead_to_cluster_access(window, ctl, sandbox):
-    source = ["--from", sandbox.account("yandex")["file"], "--link", "--endpoint", sandbox.url]
-    ctl("account", "add", "prod", "--cloud", "yandex", *source)
+    ctl.link(sandbox, "prod")
     ctl("sync")
     edit(window.launch(), "api-workers")
     checks = review(window, "RAM", 48)

@@ -41,7 +41,7 @@ def test_a_second_launch_brings_the_first_window_back_and_ends(window: Window):
     wait_until(lambda: has_reloaded(window), "the page to load again")
     window.find("row", "api-workers", timeout=60)
     launch_again(window)
-    assert window.run("return __TAURI_INTERNALS__.invoke('overview')")["inSandbox"]
+    assert window.invoke("overview")["inSandbox"]
 
 
 def test_another_folder_has_its_own_window_and_a_crash_keeps_nobody_out(window: Window, tmp_path):

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from cli.yard import Yard
 from harness import Ctl, Sandbox, Window
+from harness.screens import save_as
 from harness.secrets import issued_tokens, leaks, plant_secrets_in_groups, private_key_lines
 from harness.states import imported, write_state
 from harness.tour import tour, traffic
+from harness.yard import Yard
 
 TYPED, IN_STATE, IN_BROKEN_FILE, OF_PROXY = (
     f"hush-{it}-77b1e04c3a" for it in ("typed", "state", "broken", "proxy")
@@ -33,7 +34,7 @@ class Witness(Ctl):
 
 
 @pytest.fixture
-def witness(data_dir: Path, env: dict, sandbox: Sandbox, keyring: None) -> Witness:
+def witness(data_dir: Path, env: dict, sandbox: Sandbox, keyring) -> Witness:
     env |= {"NODEYARD_LOG": "trace", "HTTPS_PROXY": sandbox.url.replace("//", f"//me:{OF_PROXY}@")}
     return Witness(data_dir, env)
 
@@ -84,7 +85,8 @@ def link_a_state(ctl: Ctl, own: Path) -> None:
     resources["random_password.db"] = {"id": "none", "result": IN_STATE}
     state = write_state(own / "terraform.tfstate", resources)
     ctl("link", "add", state)
-    assert "api-workers" in ctl("--json", "drift").stdout + ctl("list", "managed:terraform").stdout
+    assert "api-workers" in ctl("--json", "drift").stdout
+    assert "api-workers" in ctl("list", "managed:terraform").stdout
 
 
 def meet_errors(ctl: Ctl, yard: Yard, own: Path) -> None:
@@ -151,9 +153,7 @@ def test_no_secret_reaches_a_file_a_log_an_export_an_error_an_argument_or_the_pa
     for place in tour(window, "api-workers"):
         if place == "Accounts":
             window.find("button", "Save diagnostics").click()
-            window.find("textbox", "File path").type(str(out / "from-the-window.json"))
-            window.keys("Enter")
-            window.gone("dialog")
+            save_as(window, out / "from-the-window.json")
     (out / "traffic").write_text(traffic(window))
     (out / "processes").write_bytes(arguments_of_all_that_runs(ctl.env["HOME"]))
     # Asking for a secret shows that this search would have found it.

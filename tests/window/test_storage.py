@@ -4,32 +4,16 @@ import json
 from contextlib import closing
 from pathlib import Path
 
-import pytest
-
-from cli.yard import Yard
-from harness import NODEYARD, NODEYARDCTL, Ctl, Sandbox, Window, wait_until
+from harness import NODEYARD, NODEYARDCTL, Ctl, Window, wait_until
 from harness.damage import execute
 from harness.disk import SmallDisk
-from harness.editing import apply, edit, is_disabled
-from harness.keyring import Keyring
+from harness.editing import apply, edit
+from harness.keyboard import palette
+from harness.screens import name_file, save_as, shows, visit
 from harness.states import imported, write_state
-from window.test_fleet import palette, shows
-from window.test_history import visit
-from window.test_inventory import name_file
+from harness.yard import Yard, only
 
-pytestmark = pytest.mark.sandbox("--only", "yandex")
-
-
-@pytest.fixture
-def yard(ctl: Ctl, sandbox: Sandbox) -> Yard:
-    return Yard(ctl, sandbox)
-
-
-def saved(window: Window, path: Path) -> str:
-    name_file(window, path)
-    window.gone("dialog")
-    wait_until(path.exists, f"{path.name} to be written")
-    return path.read_text()
+pytestmark = only("yandex")
 
 
 def take_stock(window: Window, folder: Path) -> None:
@@ -38,7 +22,7 @@ def take_stock(window: Window, folder: Path) -> None:
     shows(window, "ingress")
     window.find("button", "Export the table").click()
     window.find("menuitem", "CSV").click()
-    assert "\ningress,yc-prod," in saved(window, folder / "fleet.csv")
+    assert "\ningress,yc-prod," in save_as(window, folder / "fleet.csv")
     window.find("gridcell", text="ingress").click()
     window.find("complementary", "Group", exact=True).find("button", "Export", exact=True).click()
     dialog = window.find("dialog", "Export 1 group as code")
@@ -47,7 +31,7 @@ def take_stock(window: Window, folder: Path) -> None:
     dialog.find("radio", "Terraform").click()
     dialog.find(text="to = yandex_kubernetes_node_group.ingress")
     dialog.find("button", "Save").click()
-    resources = imported(saved(window, folder / "groups.tf"))
+    resources = imported(save_as(window, folder / "groups.tf"))
 
     visit(window, "Code").find("button", "Link a state").click()
     state = write_state(folder / "terraform.tfstate", resources)
@@ -60,7 +44,7 @@ def take_stock(window: Window, folder: Path) -> None:
     visit(window, "Findings").find("listitem", text="legacy-reports")
 
     palette(window, "export the workspace")
-    theirs = json.loads(saved(window, team := folder / "team.json"))
+    theirs = json.loads(save_as(window, team := folder / "team.json"))
     team.write_text(json.dumps(theirs | {"views": [{"name": "all", "query": "nodes>0"}]}))
     visit(window, "Accounts").find("button", "Workspace").click()
     window.find("menuitem", "Merge").click()
@@ -76,38 +60,39 @@ def take_stock(window: Window, folder: Path) -> None:
     visit(window, "Drafts").find("listitem", text="ingress")
 
 
-def test_the_inventory_works_behind_an_unlock_dialog_that_comes_once(window, ctl, yard, tmp_path):
-    with Keyring(ctl.env) as keyring:
-        for name in ["yc-prod", "yc-staging"]:
-            ctl(*yard.adding(name))
-        ctl("sync")
-        yard.patch("ingress", {"nodeLabels": {"tier": "front"}})
-        ctl("sync", "--nodes")
-        yard.sandbox.stop()
-        keyring.lock()
-        window.launch().find("row", "ingress")
-        keyring.wait_for_dialog()
-        take_stock(window, tmp_path)
-        assert (keyring.is_asking, ctl.json("view", "list")[0]["name"]) == (True, "all")
+def test_the_inventory_works_behind_an_unlock_dialog_that_comes_once(
+    keyring, window, ctl, yard, tmp_path
+):
+    for name in ["yc-prod", "yc-staging"]:
+        ctl(*yard.adding(name))
+    ctl("sync")
+    yard.patch("ingress", {"nodeLabels": {"tier": "front"}})
+    ctl("sync", "--nodes")
+    yard.sandbox.stop()
+    keyring.lock()
+    window.launch().find("row", "ingress")
+    keyring.wait_for_dialog()
+    take_stock(window, tmp_path)
+    assert (keyring.is_asking, ctl.json("view", "list")[0]["name"]) == (True, "all")
 
-        keyring.dismiss()
-        wait_until(lambda: all(it["locked"] for it in ctl.json("account", "list")), "both accounts")
-        window.find("listitem", text="ingress").find(text="Waiting for the cloud")
-        visit(window, "Fleet").find("button", "Sync").click()
-        edit(window, "ingress")
-        window.find("main").find(text="Not refreshed: as read at")
-        assert keyring.prompts == 1
-        assert not window.all(text="is signed out. Its drafts")
+    keyring.dismiss()
+    wait_until(lambda: all(it["locked"] for it in ctl.json("account", "list")), "both accounts")
+    window.find("listitem", text="ingress").find(text="Waiting for the cloud")
+    visit(window, "Fleet").find("button", "Sync").click()
+    edit(window, "ingress")
+    window.find("main").find(text="Not refreshed: as read at")
+    assert keyring.prompts == 1
+    assert not window.all(text="is signed out. Its drafts")
 
-        yard.sandbox.start()
-        window.find("button", "Unlock", exact=True).click()
-        keyring.unlock()
-        visit(window, "Drafts").find(text="Ready for review")
-        wait_until(
-            lambda: all(it["status"] == "synced" for it in ctl.json("account", "list")), "a sync"
-        )
-        window.gone("button", "Unlock", exact=True)
-        assert (keyring.prompts, yard.writes()) == (2, [])
+    yard.sandbox.start()
+    window.find("button", "Unlock", exact=True).click()
+    keyring.unlock()
+    visit(window, "Drafts").find(text="Ready for review")
+    wait_until(
+        lambda: all(it["status"] == "synced" for it in ctl.json("account", "list")), "a sync"
+    )
+    window.gone("button", "Unlock", exact=True)
+    assert (keyring.prompts, yard.writes()) == (2, [])
 
 
 def test_a_refused_data_file_is_explained_and_a_cache_damaged_in_use_is_refilled(
@@ -152,7 +137,7 @@ def test_on_a_full_disk_review_says_so_and_sends_nothing(env, display, sandbox, 
             window.find("spinbutton", "Size", exact=True).type("5")
             window.find("button", "Review 1 change").click()
             order = window.find("button", "Add 1 node")
-            wait_until(lambda: not is_disabled(order), "the review")
+            order.await_enabled()
             disk.fill()
             order.click()
             window.find(text="the disk is full")

@@ -1,44 +1,40 @@
 """A held run while the window is closed: the tray, and what the desktop is told."""
 
-import sqlite3
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from harness import Ctl, Sandbox, Window, wait_until
+from harness.damage import execute
 from harness.desktop import notifications
+from harness.journal import Journal
+from harness.screens import go_to
 from harness.tray import tray
 
 pytestmark = pytest.mark.usefixtures("keyring")
 EVERYTHING = [{"type": "everything"}]
 
 
-def invoke(window: Window, command: str, **args: object):
-    return window.run("return window.__TAURI_INTERNALS__.invoke(...arguments)", command, args)
-
-
 @pytest.fixture(autouse=True)
-def _held_run(window: Window, ctl: Ctl, sandbox: Sandbox, keyring: None) -> None:
+def _held_run(window: Window, ctl: Ctl, sandbox: Sandbox, keyring) -> None:
     """Holds a resize for a change window that opens in a few hours."""
-    source = ["--from", sandbox.account("yandex")["file"], "--link", "--endpoint", sandbox.url]
-    ctl("account", "add", "prod", "--cloud", "yandex", *source)
+    ctl.link(sandbox, "prod")
     ctl("sync")
     window.launch().find("navigation", "Main")
     opens = (datetime.now(UTC).hour + 4) % 24 * 60
     hours = {"days": list(range(7)), "from": opens, "to": opens + 60}
     nightly = {"name": "Nightly", "zone": "UTC", "hours": hours, "on": EVERYTHING}
-    invoke(window, "save_change_window", changeWindow=nightly)
-    group = invoke(window, "search", query="ingress")[0]["ref"]
-    invoke(window, "edit", group=group, action={"type": "enter", "field": "scale", "text": "6"})
-    review = invoke(window, "review", group=group)
-    run = invoke(window, "apply", review=review["id"], consent={"inWindow": True})
-    wait_until(lambda: invoke(window, "run", id=run)["summary"]["held"], "the run to be held")
+    window.invoke("save_change_window", changeWindow=nightly)
+    group = window.invoke("search", query="ingress")[0]["ref"]
+    window.invoke("edit", group=group, action={"type": "enter", "field": "scale", "text": "6"})
+    review = window.invoke("review", group=group)
+    run = window.invoke("apply", review=review["id"], consent={"inWindow": True})
+    wait_until(lambda: window.invoke("run", id=run)["summary"]["held"], "the run to be held")
 
 
 def test_the_window_hides_only_in_a_tray_which_shows_it_again_and_asks_before_quitting(window):
-    window.find("navigation", "Main").find("button", "Calendar").click()
+    go_to(window, "Calendar")
     window.find("list", "Problems").find("button", "Keep running")
     window.ask_to_close()
     dialog = window.find("dialog", "Close Nodeyard during 1 run?")
@@ -54,7 +50,7 @@ def test_the_window_hides_only_in_a_tray_which_shows_it_again_and_asks_before_qu
             window.ask_to_close()
             # WebDriver's own click never answers once the window is hidden.
             keep = window.find("button", "Keep running in the tray")
-            window.run("arguments[0].click()", keep.handle)
+            keep.ask("arguments[0].click()")
             wait_until(lambda: not window.is_showing, "the window to hide")
             icons.choose(entry)
             wait_until(lambda: window.is_showing, "the window to come back")
@@ -66,16 +62,15 @@ def test_the_desktop_hears_of_a_missed_window_and_of_upgrades_to_restore(
 ):
     day = str(datetime.now(UTC).date() + timedelta(days=9))
     sale = {"name": "Sale", "zone": "UTC", "from": day, "until": day, "on": EVERYTHING}
-    assert "system" in invoke(window, "protect", freeze=sale)["switched"]
+    assert "system" in window.invoke("protect", freeze=sale)["switched"]
     window.quit()
     sandbox.patch("system", {"maintenancePolicy": {"autoUpgrade": False}})
     ctl("sync")
     # Time passes: the window and the sale are long over.
-    with closing(sqlite3.connect(window.data_dir / "nodeyard.db")) as data, data:
-        past = "'2020-01-01T00:00:00Z'"
-        moved = f"json_set(state, '$.window.start', {past}, '$.window.end', {past})"
-        data.execute(f"UPDATE journal SET state = {moved} WHERE state ->> 'state' = 'held'")
-        data.execute(f"UPDATE restorations SET value = json_set(value, '$.due', {past})")
+    past = datetime(2020, 1, 1, tzinfo=UTC)
+    Journal(window.data_dir).move_held_window(past, past)
+    due = "UPDATE restorations SET value = json_set(value, '$.due', ?)"
+    execute(window.data_dir / "nodeyard.db", due, past.isoformat())
 
     heard = tmp_path / "notifications"
     with notifications(window.env, heard):

@@ -1,12 +1,15 @@
 """nodeyardctl and the sandbox together, in the words that the tests use."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 
-from harness import Ctl, Sandbox, wait_until
+import pytest
+
+from .ctl import Ctl
+from .loopback import request
+from .sandbox import Sandbox
+from .wait import wait_until
 
 ACCOUNTS = {
     "yandex": "yc-prod",
@@ -64,6 +67,11 @@ PROVIDERS = [
 ]
 
 
+def only(provider: str) -> pytest.MarkDecorator:
+    """Marks a test whose sandbox needs no other provider, and so starts sooner."""
+    return pytest.mark.sandbox("--only", provider)
+
+
 def settings(shown: dict) -> dict:
     """The settings that `show --json` gives, without their kinds."""
 
@@ -85,7 +93,8 @@ class Yard:
         self.ctl = ctl
         self.sandbox = sandbox
         self.accounts = {account["name"]: account for account in sandbox.accounts}
-        sandbox.post("clock", {"speed": 400})
+        # Someone else's rollout would move the fleet's node counts under a test, so it ends first.
+        sandbox.post("clock", {"speed": 400, "advanceSeconds": 86_400})
         ctl.env["NODEYARD_TEMPO"] = "50"
 
     def adding(self, name: str, file: object = None) -> list:
@@ -126,6 +135,10 @@ class Yard:
         row = self.row(name)
         return row["clusterRef"] or "/".join(row["ref"].split("/")[:3])
 
+    def kubernetes_path(self, name: str) -> str:
+        """Where the sandbox serves the API of the group's cluster."""
+        return f"/kubernetes/{self.row(name)['clusterRef'].split('/')[-1]}"
+
     def from_scratch(self, provider: Provider) -> list[str]:
         """The options that `create` needs when it has no original."""
         beside = settings(self.row(provider.group))
@@ -152,12 +165,6 @@ class Yard:
     def patch(self, name: str, patch: dict) -> None:
         self.sandbox.patch(name, patch)
 
-    def next_operation(self, name: str, outcome: str, **details: str) -> None:
-        self.sandbox.post(f"groups/{self.id(name)}/next-operation", {"outcome": outcome, **details})
-
-    def release(self, name: str) -> None:
-        self.sandbox.post(f"groups/{self.id(name)}/release")
-
     def writes(self) -> list[dict]:
         return self.sandbox.writes()
 
@@ -172,13 +179,7 @@ class Yard:
 
     def call(self, account: str, method: str, path: str, body: Any = None) -> Any:
         """Calls the cloud behind Nodeyard's back."""
-        token = self.accounts[account]["token"]
-        headers = {"Authorization": f"Bearer {token}", "X-Auth-Token": token}
-        headers["Content-Type"] = "application/json"
-        data = None if body is None else json.dumps(body).encode()
-        request = Request(self.sandbox.url + path, data, headers, method=method)
-        with build_opener(ProxyHandler({})).open(request, timeout=60) as reply:
-            return json.loads(reply.read() or "null")
+        return request(method, self.sandbox.url + path, body, self.accounts[account]["token"])
 
     def calls(self, method: str, path: str) -> list[dict]:
         logged = self.sandbox.get("requests")

@@ -4,7 +4,10 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from datetime import datetime
 from pathlib import Path
+
+from .damage import execute
 
 _ENTRY = "iif(NEW.state ->> 'ended', 'ended', NEW.state ->> 'state')"
 _FOR_EVER = "WITH RECURSIVE turn(n) AS (SELECT 1 UNION ALL SELECT n FROM turn) SELECT n FROM turn"
@@ -17,8 +20,7 @@ class Journal:
         self._path = data_dir / "nodeyard.db"
 
     def _query(self, sql: str, *values: object) -> list[tuple]:
-        with closing(sqlite3.connect(self._path, timeout=30, isolation_level=None)) as db:
-            return db.execute(sql, values).fetchall()
+        return execute(self._path, sql, *values)
 
     def last_run(self) -> int:
         return self._query("SELECT coalesce(max(id), 0) FROM runs")[0][0]
@@ -32,6 +34,12 @@ class Journal:
     def state(self, run: int) -> str | None:
         """Of a run with one step. None until the run exists."""
         return self.states(run).get(0, "pending") if self.last_run() >= run else None
+
+    def move_held_window(self, start: datetime, end: datetime) -> None:
+        """Stands in for the hours that would pass before a held run's window."""
+        moved = "json_set(state, '$.window.start', ?, '$.window.end', ?)"
+        sql = f"UPDATE journal SET state = {moved} WHERE state ->> 'state' = 'held' RETURNING id"
+        assert self._query(sql, start.isoformat(), end.isoformat()), "No run is held"
 
     def is_being_written(self) -> bool:
         """Whether a write has been under way for longer than one takes."""
