@@ -20,9 +20,10 @@ type Asked = { before: string; insisted: boolean };
 const reveal = (option: HTMLElement | null) => option?.scrollIntoView({ block: "nearest" });
 
 function useSuggestions(asked: Asked | null) {
+  const before = asked?.before ?? "";
   const { data, isPlaceholderData } = useQuery({
-    queryKey: ["completion", asked?.before],
-    queryFn: () => commands.completeQuery(asked?.before ?? ""),
+    queryKey: ["completion", before],
+    queryFn: async () => ({ before, ...(await commands.completeQuery(before)) }),
     enabled: asked !== null,
     placeholderData: keepPreviousData,
     gcTime: 0,
@@ -30,7 +31,13 @@ function useSuggestions(asked: Asked | null) {
   const replaces = data?.replaces ?? "";
   const offered = asked && (replaces || asked.insisted) ? (data?.suggestions ?? []) : [];
   const isTyped = offered.length === 1 && offered[0]?.term === replaces;
-  return { replaces, suggestions: isTyped ? [] : offered, current: !isPlaceholderData };
+
+  /** The text before the caret with a term in it. Null if typing has since gone another way. */
+  function completed(term: string) {
+    const text = (data?.before.slice(0, data.before.length - replaces.length) ?? "") + term;
+    return !isPlaceholderData || text.startsWith(before) ? text : null;
+  }
+  return { replaces, suggestions: isTyped ? [] : offered, completed };
 }
 
 /** The text of a query, with suggestions under it and its mistakes underlined. */
@@ -40,7 +47,7 @@ export function QueryField({ terms, input, onLeave }: Props) {
   const underlay = useRef<HTMLSpanElement>(null);
   const [asked, setAsked] = useState<Asked | null>(null);
   const [active, setActive] = useState(-1);
-  const { replaces, suggestions, current } = useSuggestions(asked);
+  const { replaces, suggestions, completed } = useSuggestions(asked);
   const open = suggestions.length > 0;
   // A term that is still being completed is not wrong yet.
   const wrong = typed.filter((term) => term.mistake && !(open && term.text === replaces));
@@ -51,8 +58,8 @@ export function QueryField({ terms, input, onLeave }: Props) {
   }
 
   function accept({ term, whole }: Suggestion) {
-    if (!asked || !current) return;
-    const before = asked.before.slice(0, asked.before.length - replaces.length) + term;
+    const before = completed(term);
+    if (!asked || before === null) return;
     const after = text.slice(asked.before.length).replace(/^\S*/, "");
     // A key moves to the end, where the caret lands, to be given its value.
     const next = whole ? before + after : `${after.trim()} ${before}`.trimStart();

@@ -58,7 +58,7 @@ export function standingOfAll({ summary, lanes, plan }: RunView): string {
 
 export function afterClosing({ summary, lanes, inFlight, canStop }: RunView): string {
   if (!isLive(summary.state)) return summary.sent ? "" : "No request changed the cloud.";
-  if (summary.held) return "The tray is enough, and so is nodeyardctl runs resume.";
+  if (summary.held) return 'The tray is enough, and so is the command "nodeyardctl runs resume".';
   if (!inFlight && lanes.some(isTimedOut)) return "The cloud carries on whatever you choose.";
   if (!inFlight) return "Nothing more is sent while Nodeyard is closed.";
   return canStop

@@ -30,11 +30,11 @@ export function Runs({ group }: { group: Ref }) {
 export function RunList({ entries }: { entries: Entry[] }) {
   return (
     <ul>
-      {entries.map(({ key, opens, title, author, state, stalled, note, startedAt }) => (
+      {entries.map(({ key, opens, title, author, note, startedAt, ...standing }) => (
         <li key={key}>
           <button type="button" className={styles.run} onClick={() => showActivity(opens)}>
             <span>{title}</span>
-            <RunStatus state={state} stalled={stalled} />
+            <RunStatus {...standing} />
             <small>
               <Time at={startedAt} /> · {author}
               {note && ` · ${note}`}

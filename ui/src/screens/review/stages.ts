@@ -11,7 +11,9 @@ export type Line =
 const MOST_NAMED = 3;
 
 export const interrupts = ({ assessment: { impact } }: Subject) =>
-  impact.removed !== 0 || impact.disturbed !== 0 || impact.hazards.length > 0;
+  impact.removed !== 0 ||
+  impact.disturbed !== 0 ||
+  impact.hazards.some((it) => it !== "irreversible");
 
 /** Each stage that has a wanted subject, and after them those that have no part in any. */
 export function linesOf({ stages, subjects }: Plan, wanted: (it: Subject) => boolean): Line[] {
