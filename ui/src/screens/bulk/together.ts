@@ -10,6 +10,7 @@ import {
   type SharedForm,
   type Wish,
 } from "../../bindings";
+import { taintText } from "../../domain/rows";
 import { createDraftOn, type Sheet } from "../form/draft";
 
 export type Together = Sheet & { shared: SharedForm; edits: ReadonlyMap<string, SharedEdit> };
@@ -63,6 +64,7 @@ export function createTogether(resources: Ref[]) {
   }
 
   return createDraftOn({
+    isSaved: false,
     async read() {
       shared = await commands.sharedForm(resources);
       return sheet();
@@ -74,8 +76,7 @@ export function createTogether(resources: Ref[]) {
 /** The labels or taints that an edit sets, as text. */
 export function entriesOf({ value }: SharedEdit): string[] {
   if (value?.kind === "map") return Object.entries(value.value).map((pair) => pair.join("="));
-  if (value?.kind !== "taints") return [];
-  return value.value.map((it) => `${it.key}${it.value && `=${it.value}`}:${it.effect}`);
+  return value?.kind === "taints" ? value.value.map(taintText) : [];
 }
 
 export function wishesOf({ shared, edits }: Together): Wish[] {

@@ -51,6 +51,8 @@ export type Sheet = Pick<FormView, "row" | "creates" | "preset"> & {
 
 /** Where a form comes from, and where its edits go. */
 type Source<Form> = {
+  /** The edits go to the engine's saved draft of the form's resource. */
+  isSaved: boolean;
   read: () => Promise<Form>;
   edit: (action: FormAction) => Promise<Form>;
 };
@@ -74,6 +76,7 @@ export type Drafting<Form = FormView> = DraftState<Form> & { draft: Draft };
 /** The draft that the engine saves for a resource. */
 export function createDraft(group: Ref) {
   return createDraftOn({
+    isSaved: true,
     read: () => commands.form(group),
     edit: (action) => commands.edit(group, action),
   });
@@ -153,6 +156,7 @@ export function createDraftOn<Form extends Sheet>(source: Source<Form>) {
 
   return {
     store,
+    isSaved: source.isSaved,
     enter,
     submit,
 

@@ -39,11 +39,14 @@ export function WindowEditor(editor: Props) {
       ) : (
         <TypedWindow {...editor} />
       )}
-      <DraftWeek
-        resource={editor.row.ref}
-        window={contentOf(editor.view.value, "window")}
-        edit={(job) => inTurn(job).finally(editor.draft.read)}
-      />
+      {/* The grid shows and edits one resource's saved draft, which a selection does not have. */}
+      {editor.draft.isSaved && (
+        <DraftWeek
+          resource={editor.row.ref}
+          window={contentOf(editor.view.value, "window")}
+          edit={(job) => inTurn(job).finally(editor.draft.read)}
+        />
+      )}
     </>
   );
 }
@@ -155,7 +158,11 @@ function Weekly({ editor, days, onChange }: WeeklyProps) {
             slot={one.slot}
             lead={DAYS[one.day]}
             named
-            onChange={(slot) => onChange(days.map((it) => (it === one ? { ...one, slot } : it)))}
+            onChange={(slot) => {
+              // Half a time may equal the other days', and must not merge the rows under the caret.
+              setSplit(true);
+              onChange(days.map((it) => (it === one ? { ...one, slot } : it)));
+            }}
           />
         ))
       )}
