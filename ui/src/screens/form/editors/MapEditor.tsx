@@ -33,7 +33,8 @@ export function MapEditor(editor: EditorProps) {
               onChange={(text) => set([...entries, [key, text]])}
               onBlur={() => setEditing(null)}
               onKeyDown={(event) => {
-                if (event.key !== "Escape" && (event.key !== "Enter" || event.shiftKey)) return;
+                const modified = event.shiftKey || event.ctrlKey || event.metaKey;
+                if (event.key !== "Escape" && (event.key !== "Enter" || modified)) return;
                 event.preventDefault();
                 focusEntryBox();
               }}
