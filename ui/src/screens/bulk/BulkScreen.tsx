@@ -8,7 +8,15 @@ import { useKeys } from "../../lib/useKeys";
 import { review } from "../../navigation";
 import { Button, EmptyState, Fold } from "../../parts";
 import { closeForm, DraftHeader } from "../form/DraftParts";
-import { type Drafting, type DraftState, inTurn, isAhead, looseBlocker } from "../form/draft";
+import {
+  type Drafting,
+  type DraftState,
+  inTurn,
+  isAhead,
+  isLoose,
+  localIn,
+  looseBlocker,
+} from "../form/draft";
 import frame from "../form/FormScreen.module.css";
 import styles from "./Bulk.module.css";
 import { SharedChanges } from "./SharedChanges";
@@ -38,6 +46,8 @@ export function BulkScreen({ resources }: { resources: Ref[] }) {
       if (samples.length > MOST_REFRESHED) return;
       Promise.allSettled(samples.map(({ ref }) => commands.refreshForm(ref))).then(draft.read);
     });
+    // Escape leaves without a blur, which is what enters typed labels and taints.
+    return () => void draft.settle();
   }, [draft]);
 
   async function onReview() {
@@ -97,12 +107,15 @@ type PartProps = { editing: Drafting<Together>; form: Together; part: SharedSect
 
 function Part({ editing, form, part: { section, label, fields } }: PartProps) {
   const edited = fields.some(({ view }) => form.edits.has(view.field.id));
+  const [open, setOpen] = useState(edited || USUAL.includes(section));
   return (
     <section aria-label={label}>
       <Fold
         title={label}
         summary={fields.map(({ view }) => view.field.label).join(" · ")}
-        defaultOpen={edited || USUAL.includes(section)}
+        // Folding would take a control's text with it.
+        open={open || fields.some(({ view }) => isLoose(localIn(editing, view)))}
+        onOpenChange={setOpen}
       >
         <div className={frame.rows}>
           {fields.map((field) => (
