@@ -1,12 +1,13 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { CircleSlash, Milestone } from "lucide-react";
 import { useEffect, useRef } from "react";
-import type { Change, Subject } from "../../bindings";
+import type { Subject } from "../../bindings";
 import { AccountMarks } from "../../domain/AccountMarks";
 import { EffectBadge } from "../../domain/EffectBadge";
 import { useRowKeys } from "../../lib/useRowKeys";
 import { StatusIcon } from "../../parts";
 import { VERDICTS } from "./Checks";
+import { inBrief } from "./changes";
 import styles from "./Many.module.css";
 import type { Line } from "./stages";
 
@@ -66,11 +67,6 @@ export function StageList({ lines, outdated, onOpen }: Props) {
       </ol>
     </section>
   );
-}
-
-function inBrief({ key, label, before, after }: Change) {
-  if (key !== null) return after === null ? `− ${before}` : `+ ${after}`;
-  return `${label} ${[before, after ?? "removed"].filter(Boolean).join(" → ")}`;
 }
 
 function Member({ subject, onOpen }: { subject: Subject; onOpen: Props["onOpen"] }) {

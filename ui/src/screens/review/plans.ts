@@ -4,6 +4,7 @@ import type { Errand, Plan, Ref, Step, Subject } from "../../bindings";
 import { NOUNS } from "../../domain/rows";
 import { groupBy } from "../../lib/groupBy";
 import { countOf } from "../../lib/numbers";
+import { outcomeOf } from "./changes";
 
 /** "2 clusters and 9 groups" */
 export function counted(subjects: Iterable<Subject>): string {
@@ -58,12 +59,7 @@ const MOST_TOLD = 4;
 /** What the subjects are being changed to, whatever each had before. */
 export function commonChanges({ subjects }: Plan): string {
   const changes = subjects.flatMap((it) => (it.skipped ? [] : it.assessment.changes));
-  const told = new Set(
-    changes.map(({ key, label, after }) => {
-      if (key === null) return `${label} → ${after}`;
-      return after === null ? `− ${key}` : `+ ${after}`;
-    }),
-  );
+  const told = new Set(changes.map(outcomeOf));
   const rest = told.size > MOST_TOLD ? [`and ${told.size - MOST_TOLD} more`] : [];
   return [...[...told].slice(0, MOST_TOLD), ...rest].join(", ");
 }
