@@ -9,8 +9,8 @@ import {
   type Row,
   type Section,
 } from "./bindings";
-
-import type { HistoryPlace } from "./screens/history/HistoryScreen";
+import { withdrawOffers } from "./parts";
+import type { HistoryPlace } from "./screens/history/place";
 
 export type Route =
   | { screen: "fleet" }
@@ -34,7 +34,7 @@ export type Route =
 export type Opened = { run?: number; operation?: { group: Ref; id: string } };
 
 /** Dialogs that can open over any screen. */
-export type Prompt =
+type Prompt =
   { type: "addAccount" } | { type: "signIn"; account: string } | ({ type: "create" } & Start);
 
 /** What a new resource starts from: a copy, a preset, or with neither, nothing. */
@@ -99,10 +99,21 @@ export function create(start: Start) {
   prompt({ type: "create", ...start });
 }
 
+let switches = 0;
+
+/** Returns a test of whether the fleet is still this one, for work done on leaving a screen. */
+export function watchFleet() {
+  const then = switches;
+  return () => switches === then;
+}
+
 /** Moves between the user's own fleet and the sandbox's, carrying nothing from one to the other. */
 export async function switchFleet(toSandbox: boolean) {
+  // Counted first, as news of the other fleet may close the screen before the answer comes.
+  switches += 1;
   try {
     await commands.switchFleet(toSandbox);
+    withdrawOffers();
     useNavigation.setState(START);
     await queryClient.resetQueries();
   } catch (error) {

@@ -26,6 +26,11 @@ export function toast(text: string, options: Options = {}) {
   return withdraw;
 }
 
+/** Withdraws the notices that offer an action, once what they would act on has gone. */
+export function withdrawOffers() {
+  useToasts.setState((toasts) => toasts.filter(({ action }) => !action), true);
+}
+
 /** The newest notice, for the keyboard to act on. */
 export function useLatestToast() {
   const latest = useToasts((toasts) => toasts.at(-1));

@@ -8,6 +8,7 @@ import { cx } from "../../lib/cx";
 import { groupBy } from "../../lib/groupBy";
 import { Time } from "../../lib/Moment";
 import { countOf, formatCount } from "../../lib/numbers";
+import { watchFleet } from "../../navigation";
 import { Button, IconButton, Segmented } from "../../parts";
 import lists from "../lists/Lists.module.css";
 import { FilterBar, More, Scroller, Subject } from "../lists/parts";
@@ -51,7 +52,11 @@ export function Changes({ query }: { query: string }) {
   const filtered = query !== "" || origin !== null;
   const markSeen = () => entries[0] && commands.markSeen(entries[0].id).catch(toastFailure);
   const onLeave = useEffectEvent(() => filtered || markSeen());
-  useEffect(() => () => void onLeave(), []);
+  useEffect(() => {
+    // In the other fleet, these ids are those of changes that nobody has looked at.
+    const isSameFleet = watchFleet();
+    return () => void (isSameFleet() && onLeave());
+  }, []);
 
   const isUnseen = ({ id }: HistoryEntry) => id > (feed?.seenUntil ?? 0);
   const unseen = entries.filter(isUnseen);

@@ -13,8 +13,6 @@ import styles from "./History.module.css";
 import { Past } from "./Past";
 import { type HistoryPlace, type HistoryTab, type Pick, showHistory } from "./place";
 
-export type { HistoryPlace };
-
 const TABS: { value: HistoryTab; label: string }[] = [
   { value: "changes", label: "Changes" },
   { value: "past", label: "Time travel" },
