@@ -1,4 +1,4 @@
-import { useAccount, useOverview } from "../backend/queries";
+import { useAccount, useProviders } from "../backend/queries";
 import type { Colour } from "../bindings";
 import { CloudMark, ColourDot } from "../parts";
 
@@ -16,7 +16,7 @@ export function AccountDot({ account }: { account: string }) {
 }
 
 export function ProviderMark({ provider }: { provider: string }) {
-  const info = useOverview().data?.catalog.providers.find(({ id }) => id === provider);
+  const info = useProviders().find(({ id }) => id === provider);
   return info ? <CloudMark letters={info.mark} name={info.label} /> : null;
 }
 

@@ -7,7 +7,7 @@ type Props = {
   label: string;
   open?: boolean;
   onOpenChange?: (open: boolean) => void;
-  align?: "start" | "center" | "end";
+  align?: "start" | "end";
   /** No padding, for content that runs to the edge. */
   flush?: boolean;
   children: ReactNode;

@@ -11,6 +11,11 @@ type Props = {
   children?: ReactNode;
 };
 
+/** Plain crumbs for the names that there are. */
+export function crumbsOf(...names: (string | null | undefined)[]) {
+  return names.flatMap((label) => (label ? { label } : []));
+}
+
 export function ScreenHeader({ marks, crumbs = [], title, children }: Props) {
   return (
     <header className={styles.header}>

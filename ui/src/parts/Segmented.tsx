@@ -4,7 +4,7 @@ import { cx } from "../lib/cx";
 import styles from "./Segmented.module.css";
 import { Tooltip } from "./Tooltip";
 
-export type Segment<T extends string> = {
+type Segment<T extends string> = {
   value: T;
   label: string;
   icon?: LucideIcon;

@@ -9,7 +9,6 @@ export type SelectOption<T extends string> = {
   value: T;
   label: string;
   hint?: string | null;
-  disabled?: boolean;
 };
 
 type Props<T extends string> = Omit<ComponentProps<"button">, "value" | "onChange"> & {
@@ -69,12 +68,7 @@ export function Select<T extends string>({
         >
           <Radix.Viewport>
             {options.map((option) => (
-              <Radix.Item
-                key={option.value}
-                className={floating.item}
-                value={keyOf(option.value)}
-                disabled={option.disabled}
-              >
+              <Radix.Item key={option.value} className={floating.item} value={keyOf(option.value)}>
                 <span className={floating.tick}>{option === chosen && <Check />}</span>
                 <Radix.ItemText>{option.label}</Radix.ItemText>
                 {option.hint && <span className={floating.hint}>{option.hint}</span>}

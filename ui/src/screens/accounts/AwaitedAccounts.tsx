@@ -1,13 +1,14 @@
 import { useQuery } from "@tanstack/react-query";
 import { toastFailure } from "../../backend/client";
-import { live, useOverview } from "../../backend/queries";
+import { live } from "../../backend/queries";
 import { commands } from "../../bindings";
 import { prompt } from "../../navigation";
 import { Banner, Button } from "../../parts";
+import { useClouds } from "./clouds";
 
 /** What merged files hold for accounts that are not here yet. */
 export function AwaitedAccounts() {
-  const clouds = useOverview().data?.catalog.clouds;
+  const clouds = useClouds();
   const { data = [] } = useQuery({
     queryKey: ["awaited"],
     queryFn: commands.awaitedAccounts,
@@ -33,7 +34,7 @@ export function AwaitedAccounts() {
         </>
       }
     >
-      A merged workspace holds {holds} for the {clouds?.find(({ id }) => id === cloud)?.label}{" "}
+      A merged workspace holds {holds} for the {clouds.find(({ id }) => id === cloud)?.label}{" "}
       account <strong>{name}</strong>. Add it under any name, and they apply.
     </Banner>
   ));

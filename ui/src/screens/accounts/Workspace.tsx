@@ -17,6 +17,7 @@ import {
 import { FileDialog } from "../../domain/FileDialog";
 import { countOf } from "../../lib/numbers";
 import { Checkbox, FormDialog, Select, toast } from "../../parts";
+import { useCloud } from "./clouds";
 import styles from "./Workspace.module.css";
 
 type Closing = { onClose: () => void };
@@ -145,7 +146,7 @@ function Pairing({
   onChange: (own: string) => void;
 }) {
   const overview = useOverview().data;
-  const cloud = overview?.catalog.clouds.find(({ id }) => id === account.cloud);
+  const cloud = useCloud(account.cloud);
   const own = overview?.accounts.filter((view) => view.account.cloud === account.cloud) ?? [];
   const options = own.map(({ account: { name } }) => ({ value: name, label: name }));
   return (

@@ -7,7 +7,7 @@ import { create } from "zustand";
 import { commands } from "../../bindings";
 import { prompt, useNavigation } from "../../navigation";
 
-export type CredentialFile = { path: string; profile: string | null };
+type CredentialFile = { path: string; profile: string | null };
 
 /** `brought` waits here until a dialog takes it. */
 export const useFiles = create<{ brought: CredentialFile | null; hovering: boolean }>(() => ({

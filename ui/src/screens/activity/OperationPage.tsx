@@ -5,7 +5,7 @@ import { AccountMarks } from "../../domain/AccountMarks";
 import { entryOfOperation } from "../../domain/activity";
 import { Time } from "../../lib/Moment";
 import { showGroup } from "../../navigation";
-import { Button, ScreenHeader } from "../../parts";
+import { Button, crumbsOf, ScreenHeader } from "../../parts";
 import { Unread } from "../lists/States";
 import activity from "./Activity.module.css";
 import { Lead, OperationId, Outcome } from "./Lead";
@@ -36,7 +36,7 @@ export function OperationPage({ group, id }: { group: Ref; id: string }) {
     <section className={activity.page} aria-label="Operation">
       <ScreenHeader
         marks={<AccountMarks account={account} provider={provider} />}
-        crumbs={[account, row?.cluster, name].flatMap((label) => (label ? [{ label }] : []))}
+        crumbs={crumbsOf(account, row?.cluster, name)}
         title={operation.title}
       >
         <OperationId id={id} />

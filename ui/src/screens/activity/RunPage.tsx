@@ -6,17 +6,18 @@ import { live } from "../../backend/queries";
 import { commands } from "../../bindings";
 import { AccountMarks } from "../../domain/AccountMarks";
 import { go, showGroup } from "../../navigation";
-import { Button, IconButton, ScreenHeader, Segmented, toast } from "../../parts";
+import { Button, crumbsOf, IconButton, ScreenHeader, Segmented, toast } from "../../parts";
 import { Unread } from "../lists/States";
 import { commonChanges, isHandover } from "../review/plans";
 import activity from "./Activity.module.css";
 import { Circumstances } from "./Circumstances";
+import { Changes, Requests } from "./Contents";
 import { Decisions, LaneDecisions } from "./Decisions";
 import { expectedOf } from "./expected";
 import { GroupLanes } from "./GroupLanes";
 import { Lead, OperationId, Outcome, TimeLeft } from "./Lead";
 import styles from "./Run.module.css";
-import { Changes, Requests, Steps } from "./Steps";
+import { Steps } from "./Steps";
 import { isLive } from "./shelves";
 import { handedOver, leadingStep, standingOf, standingOfAll, stateOf, tally } from "./standing";
 import { Timeline } from "./Timeline";
@@ -60,9 +61,7 @@ export function RunPage({ id }: { id: number }) {
         : standingOfAll(run);
   const crumbs = [
     ...(many ? [{ label: summary.subject, onClick: () => setOpened(null) }] : []),
-    ...[subject?.account, subject?.cluster, subject?.name].flatMap((it) =>
-      it ? [{ label: it }] : [],
-    ),
+    ...crumbsOf(subject?.account, subject?.cluster, subject?.name),
   ];
   const resource = lane?.resource;
   const kind = subject?.assessment.impact.kind;

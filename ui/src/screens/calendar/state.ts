@@ -25,7 +25,7 @@ export type CalendarDialog =
   | { type: "export" };
 
 export type Layout = "blocks" | "lanes";
-export type SideTab = "problems" | "upcoming" | "schedule";
+type SideTab = "problems" | "upcoming" | "schedule";
 
 type Visit = {
   query: string;

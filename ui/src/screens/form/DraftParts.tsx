@@ -6,7 +6,7 @@ import type { Conflict, FormAction, FormView, Row } from "../../bindings";
 import { AccountMarks, ProviderMark } from "../../domain/AccountMarks";
 import { Conflicts } from "../../domain/Conflicts";
 import { go, useNavigation } from "../../navigation";
-import { Banner, Button, IconButton, ScreenHeader } from "../../parts";
+import { Banner, Button, crumbsOf, IconButton, ScreenHeader } from "../../parts";
 import styles from "./FormScreen.module.css";
 
 /** Returns to the list that led here. The fleet keeps the group that was open beside it. */
@@ -27,7 +27,7 @@ type HeaderProps = {
 };
 
 export function DraftHeader({ place, subject, title, status, close, children }: HeaderProps) {
-  const path = [place?.account, place?.cluster].flatMap((label) => (label ? { label } : []));
+  const path = crumbsOf(place?.account, place?.cluster);
   const marks = place?.account ? <AccountMarks {...place} /> : place && <ProviderMark {...place} />;
   return (
     <ScreenHeader marks={marks} crumbs={subject ? [...path, subject] : path} title={title}>

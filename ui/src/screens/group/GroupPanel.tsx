@@ -9,7 +9,16 @@ import { cx } from "../../lib/cx";
 import { Age } from "../../lib/Moment";
 import { countOf } from "../../lib/numbers";
 import { useKeys } from "../../lib/useKeys";
-import { Banner, Button, CopyText, EmptyState, IconButton, ScreenHeader, Tabs } from "../../parts";
+import {
+  Banner,
+  Button,
+  CopyText,
+  crumbsOf,
+  EmptyState,
+  IconButton,
+  ScreenHeader,
+  Tabs,
+} from "../../parts";
 import { type PanelTab, useRequests } from "../../requests";
 import { GroupFindings, useGroupFindings } from "../findings/GroupFindings";
 import { CodeBadge } from "../iac/CodeBadge";
@@ -39,12 +48,11 @@ export function GroupPanel({ group, onClose }: { group: Ref; onClose: () => void
   const awaited =
     Boolean(row?.findings.length) && (findings.isPending || findings.isPlaceholderData);
   const deleted = isFailure(error, "notFound");
-  const crumbs = [row?.account, row?.cluster].flatMap((label) => (label ? [{ label }] : []));
   return (
     <aside className={styles.panel} aria-label="Group">
       <ScreenHeader
         marks={row && <AccountMarks account={row.account} provider={row.provider} />}
-        crumbs={crumbs}
+        crumbs={crumbsOf(row?.account, row?.cluster)}
       >
         <IconButton icon={X} label="Close the group" className={styles.close} onClick={onClose} />
       </ScreenHeader>

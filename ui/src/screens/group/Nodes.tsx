@@ -97,7 +97,6 @@ export function Nodes({ view }: { view: GroupView }) {
       )}
       {/* The cluster answers late, so what it says goes below and moves nothing. */}
       <div className={styles.foot}>
-        {" "}
         {cluster && <ClusterLine row={row} view={cluster} />}
         {nodesProblem && (
           <Banner

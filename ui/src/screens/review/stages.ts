@@ -47,7 +47,7 @@ export function totalsOf(subjects: Subject[]): string {
   return parts.length > 0 ? `Nodes: ${parts.join(", ")}.` : "";
 }
 
-export type CommonCheck = Check & { key: string; subjects: Set<Subject> };
+type CommonCheck = Check & { key: string; subjects: Set<Subject> };
 
 /** One check for each title and verdict, that says whom it concerns. */
 export function commonChecks(subjects: Subject[]): CommonCheck[] {

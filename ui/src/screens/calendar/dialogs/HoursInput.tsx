@@ -6,7 +6,7 @@ import { TextInput } from "../../../parts";
 import layout from "../../../parts/Form.module.css";
 import styles from "./dialogs.module.css";
 
-export type TypedHours = { days: number[]; from: string; to: string };
+type TypedHours = { days: number[]; from: string; to: string };
 
 export const EVERY_DAY = [0, 1, 2, 3, 4, 5, 6];
 
