@@ -5,7 +5,7 @@ import * as __TAURI_EVENT from "@tauri-apps/api/event";
 
 /** Commands */
 export const commands = {
-	changeAccount: (name: string, settings: Settings) => __TAURI_INVOKE<null>("change_account", { name, settings }),
+	changeAccount: (name: string, setting: Setting) => __TAURI_INVOKE<null>("change_account", { name, setting }),
 	removeAccount: (name: string) => __TAURI_INVOKE<null>("remove_account", { name }),
 	discover: (account: string) => __TAURI_INVOKE<ScopeChoice[]>("discover", { account }),
 	overview: () => __TAURI_INVOKE<Overview>("overview"),
@@ -1890,6 +1890,9 @@ export type SeenNode = {
 	/**  None for a node that the cluster does not list. */
 	kubernetes: NodePresence | null,
 };
+
+/**  A new value for one of the [`Settings`]. */
+export type Setting = { type: "colour"; value: Colour } | { type: "readOnly"; value: boolean } | { type: "scopes"; value: ScopeChoice[] } | { type: "clusters"; value: string[] };
 
 export type Settings = {
 	colour: Colour,

@@ -4,7 +4,7 @@ use super::State;
 use nodeyard_engine::{
     Catalog, Result, ScopeChoice,
     accounts::{
-        self, Account, AccountView, Discovery, Inspection, NewAccount, Renewal, Settings, SignIn,
+        self, Account, AccountView, Discovery, Inspection, NewAccount, Renewal, Setting, SignIn,
     },
     files,
     runs::RunSummary,
@@ -23,8 +23,8 @@ pub struct Overview {
 }
 
 forward! {
-    change_account(name: String, settings: Settings) -> () =
-        |engine| engine.change_account(&name, settings);
+    change_account(name: String, setting: Setting) -> () =
+        |engine| engine.change_account(&name, vec![setting]);
     remove_account(name: String) -> () = |engine| engine.remove_account(&name);
 }
 

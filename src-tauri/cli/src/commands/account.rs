@@ -5,7 +5,7 @@ use crate::{
 };
 use nodeyard_engine::{
     CloudInfo, Code, Engine, Error, Result, ScopeChoice, SecretString,
-    accounts::{self, AccountView, Keep, Keeping, NewAccount, Renewal, SignIn, Source},
+    accounts::{self, AccountView, Keep, Keeping, NewAccount, Renewal, Setting, SignIn, Source},
 };
 use nodeyard_model::words;
 use std::{path::PathBuf, sync::Arc};
@@ -141,7 +141,8 @@ impl Account {
                 out.answer(&account, || signed_in(&account));
             }
             Account::Set(Set { name, changes }) => {
-                engine.change_account(&name, changes.made_to(named(engine, &name)?.settings))?;
+                let scopes = named(engine, &name)?.settings.scopes;
+                engine.change_account(&name, changes.made_to(&scopes))?;
                 let account = named(engine, &name)?;
                 out.answer(&account, || covering(&account));
             }
@@ -183,17 +184,21 @@ impl Add {
 }
 
 impl Changes {
-    fn made_to(self, mut settings: accounts::Settings) -> accounts::Settings {
+    /// A scope that the account has keeps its name.
+    fn made_to(self, scopes: &[ScopeChoice]) -> Vec<Setting> {
+        let mut changes = vec![];
         if !self.scope.is_empty() {
-            let known = |id: &String| settings.scopes.iter().find(|it| it.id == *id).cloned();
+            let known = |id: &String| scopes.iter().find(|it| it.id == *id).cloned();
             let choice = |id| known(&id).unwrap_or(ScopeChoice { id, name: None });
-            settings.scopes = self.scope.into_iter().map(choice).collect();
+            changes.push(Setting::Scopes(self.scope.into_iter().map(choice).collect()));
         }
         if self.no_clusters || !self.cluster.is_empty() {
-            settings.clusters = self.cluster;
+            changes.push(Setting::Clusters(self.cluster));
         }
-        settings.read_only = (settings.read_only || self.read_only) && !self.read_write;
-        settings
+        if self.read_only || self.read_write {
+            changes.push(Setting::ReadOnly(!self.read_write));
+        }
+        changes
     }
 }
 

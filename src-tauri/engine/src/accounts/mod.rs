@@ -49,6 +49,16 @@ pub struct Settings {
     pub clusters: Vec<String>,
 }
 
+/// A new value for one of the [`Settings`].
+#[derive(Clone, Debug, Deserialize, Type)]
+#[serde(tag = "type", content = "value", rename_all = "camelCase")]
+pub enum Setting {
+    Colour(Colour),
+    ReadOnly(bool),
+    Scopes(Vec<ScopeChoice>),
+    Clusters(Vec<String>),
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "camelCase")]
 pub enum Colour {
@@ -173,18 +183,14 @@ impl Engine {
         self.store.update_sign_in(&account, sealed.as_deref())?;
         self.keys.remember(&account, secrets, connection);
         self.match_loops_to_accounts()?;
-        Ok(account)
+        self.store.account(name)
     }
 
-    pub fn change_account(self: &Arc<Self>, name: &str, settings: Settings) -> Result<()> {
-        let scopes = valid_scopes(settings.scopes)?;
-        if scopes.is_empty() {
-            return Err(Error::invalid("An account needs at least one folder or project."));
-        }
-        let account = self.store.account(name)?;
-        let clusters = valid_clusters(settings.clusters, &account.cloud)?;
-        let account = Account { settings: Settings { scopes, clusters, ..settings }, ..account };
-        self.store.update_account(&account)?;
+    /// The settings that are not given stay as they are.
+    pub fn change_account(self: &Arc<Self>, name: &str, changes: Vec<Setting>) -> Result<()> {
+        let account = self.store.update_account(name, |account| {
+            changes.into_iter().try_for_each(|setting| setting.give_to(account))
+        })?;
         self.match_loops_to_accounts()?;
         let chosen: Vec<_> = account.settings.scopes.iter().map(|it| it.id.as_str()).collect();
         self.store.keep_only(name, &chosen)?;
@@ -210,6 +216,21 @@ impl Engine {
     /// The folders or projects that an existing account can see.
     pub async fn discover(&self, name: &str) -> Result<Vec<ScopeChoice>> {
         Ok(self.connection(name).await?.discover().await?)
+    }
+}
+
+impl Setting {
+    fn give_to(self, Account { settings, cloud, .. }: &mut Account) -> Result<()> {
+        match self {
+            Setting::Colour(colour) => settings.colour = colour,
+            Setting::ReadOnly(read_only) => settings.read_only = read_only,
+            Setting::Scopes(scopes) if scopes.is_empty() => {
+                return Err(Error::invalid("An account needs at least one folder or project."));
+            }
+            Setting::Scopes(scopes) => settings.scopes = valid_scopes(scopes)?,
+            Setting::Clusters(clusters) => settings.clusters = valid_clusters(clusters, cloud)?,
+        }
+        Ok(())
     }
 }
 

@@ -170,7 +170,12 @@ impl Merge<'_> {
         store.set_nicknames(&nicknames)?;
         views.iter().try_for_each(|view| store.save_view(view))?;
         presets.iter().try_for_each(|preset| engine.put_preset(preset))?;
-        accounts.iter().try_for_each(|account| store.update_account(account))?;
+        for Account { name, settings, .. } in accounts {
+            store.update_account(&name, |it| {
+                (it.settings.scopes, it.settings.clusters) = (settings.scopes, settings.clusters);
+                Ok(())
+            })?;
+        }
         for Home { shared, own } in &self.homes.0 {
             store.set_awaited(
                 shared,

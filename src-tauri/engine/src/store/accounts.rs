@@ -2,7 +2,7 @@
 
 use super::{Columns, Json, Store, all, first};
 use crate::{Code, Error, Result, Topic, accounts::Account};
-use rusqlite::params;
+use rusqlite::{Connection, params};
 
 impl Store {
     pub fn accounts(&self) -> Result<Vec<Account>> {
@@ -11,9 +11,7 @@ impl Store {
     }
 
     pub fn account(&self, name: &str) -> Result<Account> {
-        let sql = "SELECT account FROM accounts WHERE name = ?";
-        let found = first(&self.data.lock(), sql, [name], |row| row.json("account"))?;
-        found.ok_or_else(|| Error::new(Code::Invalid, format!("There is no account \"{name}\".")))
+        named(&self.data.lock(), name)
     }
 
     pub fn sealed_secrets(&self, name: &str) -> Result<Option<Vec<u8>>> {
@@ -26,13 +24,27 @@ impl Store {
         self.write_account(sql, params![account.name, Json(account), sealed])
     }
 
-    pub fn update_account(&self, account: &Account) -> Result<()> {
+    /// Reads and writes as one, so that it undoes no other change.
+    pub fn update_account(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Account) -> Result<()>,
+    ) -> Result<Account> {
+        let mut data = self.data.lock();
+        let db = data.transaction()?;
+        let mut account = named(&db, name)?;
+        change(&mut account)?;
         let sql = "UPDATE accounts SET account = ?2 WHERE name = ?1";
-        self.write_account(sql, params![account.name, Json(account)])
+        db.execute(sql, params![name, Json(&account)])?;
+        db.commit()?;
+        self.announce(Topic::Accounts);
+        Ok(account)
     }
 
+    /// Leaves the settings as they are stored: they may have changed while the cloud was asked.
     pub fn update_sign_in(&self, account: &Account, sealed: Option<&[u8]>) -> Result<()> {
-        let sql = "UPDATE accounts SET account = ?2, sealed = ?3 WHERE name = ?1";
+        let sql = "UPDATE accounts SET account = json_set(?2, '$.settings', account -> 'settings'),
+            sealed = ?3 WHERE name = ?1";
         self.write_account(sql, params![account.name, Json(account), sealed])
     }
 
@@ -50,4 +62,10 @@ impl Store {
         self.announce(Topic::Accounts);
         Ok(())
     }
+}
+
+fn named(db: &Connection, name: &str) -> Result<Account> {
+    let sql = "SELECT account FROM accounts WHERE name = ?";
+    let found = first(db, sql, [name], |row| row.json("account"))?;
+    found.ok_or_else(|| Error::new(Code::Invalid, format!("There is no account \"{name}\".")))
 }

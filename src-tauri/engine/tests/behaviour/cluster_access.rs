@@ -239,12 +239,10 @@ async fn an_upgrade_of_a_whole_cluster_is_rehearsed_on_the_nodes_of_all_its_grou
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_read_only_account_looks_into_its_cluster_but_cannot_drain_it() {
     let world = World::new(profiles::selectel(), false).await;
-    let (group, account) = (&world.elsewhere, world.profile.account);
+    let group = &world.elsewhere;
     world.open_cluster_of(group).await;
     let review = world.review_deletion(group, true).await;
-    let mut settings = world.account().account.settings;
-    settings.read_only = true;
-    world.engine.change_account(account, settings).unwrap();
+    world.change_account(nodeyard_engine::accounts::Setting::ReadOnly(true));
 
     assert!(!serving(&world.seen(group).await).is_empty());
     assert_mentions(world.review_deletion(group, true).await.refusal, "read-only");

@@ -1,8 +1,9 @@
 //! Destruction is deliberate, and Nodeyard does not fight an autoscaler.
 
 use crate::world::*;
-use nodeyard_engine::{Code, accounts::Settings, form::FormAction, review::Wish};
+use nodeyard_engine::{Code, accounts::Setting, form::FormAction, review::Wish};
 use nodeyard_model::run::RunState;
+use serde_json::json;
 
 async fn takes_typed_confirmation(world: &World, group: &nodeyard_model::row::Row, wish: Wish) {
     let review = world.review(group, &[wish]).await;
@@ -18,8 +19,7 @@ async fn takes_typed_confirmation(world: &World, group: &nodeyard_model::row::Ro
 }
 
 fn make_read_only(world: &World) {
-    let settings = Settings { read_only: true, ..world.account().account.settings };
-    world.engine.change_account(world.profile.account, settings).unwrap();
+    world.change_account(Setting::ReadOnly(true));
 }
 
 behaviours! {
@@ -37,6 +37,19 @@ behaviours! {
     #[labels]
     async fn a_no_execute_taint_takes_typed_confirmation(world) {
         takes_typed_confirmation(&world, &world.fixed, set("taints", "drain=now:NoExecute")).await;
+    }
+
+    #[all]
+    async fn a_sign_in_that_was_under_way_does_not_undo_read_only(world) {
+        let slow = json!({ "path": world.profile.sign_in, "when": "after", "kind": "hang" });
+        world.cloud.post("faults", slow).await;
+        let meanwhile = async {
+            world.cloud.until_held().await;
+            make_read_only(&world);
+            world.cloud.delete("faults").await;
+        };
+        tokio::join!(world.sign_in(), meanwhile).0.unwrap();
+        assert!(world.account().account.settings.read_only);
     }
 
     #[all]

@@ -73,7 +73,7 @@ behaviours! {
         let mut settings = world.account().account.settings;
         let hung = "0123456789abcdef0123456789abcdef";
         settings.scopes.insert(0, nodeyard_engine::ScopeChoice { id: hung.into(), name: None });
-        world.engine.change_account(world.profile.account, settings).unwrap();
+        world.change_account(nodeyard_engine::accounts::Setting::Scopes(settings.scopes));
         // One hangs the new folder's listing, the other the new project's sign-in.
         for path in [hung, world.profile.sign_in] {
             world.cloud.post("faults", json!({"path": path, "kind": "hang"})).await;

@@ -121,7 +121,7 @@ behaviours! {
     async fn a_name_is_not_trusted_while_a_scope_has_never_synced_whole(world) {
         let mut settings = world.account().account.settings;
         settings.scopes.push(nodeyard_engine::ScopeChoice { id: "0123456789abcdef".into(), name: None });
-        world.engine.change_account(world.profile.account, settings).unwrap();
+        world.change_account(nodeyard_engine::accounts::Setting::Scopes(settings.scopes));
         world.sync().await;
 
         assert_eq!(world.engine.find_to_change(nodeyard_model::Kind::Group, &world.fixed.name).unwrap_err().code, Code::Conflict);

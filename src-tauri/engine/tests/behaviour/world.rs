@@ -3,7 +3,7 @@
 use crate::{cloud::Cloud, profiles::Profile};
 use nodeyard_engine::{
     Engine,
-    accounts::{AccountView, Keep, Renewal, SignIn},
+    accounts::{AccountView, Keep, Renewal, Setting, SignIn},
     errands::Errand,
     form::FormAction,
     review::{Review, Wish},
@@ -160,6 +160,10 @@ impl World {
         let SignIn { source, password, endpoint, .. } = self.cloud.sign_in();
         let renewal = Renewal { source: Some(source), password, endpoint, keep: Keep::Memory };
         self.engine.sign_in_again(self.profile.account, renewal).await.map(drop)
+    }
+
+    pub fn change_account(&self, setting: Setting) {
+        self.engine.change_account(self.profile.account, vec![setting]).unwrap();
     }
 
     pub async fn go_offline(&mut self) {

@@ -1,7 +1,7 @@
 import { RefreshCw } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { toastFailure } from "../../backend/client";
-import { type AccountView, commands, type Keeping, type Settings } from "../../bindings";
+import { type AccountView, commands, type Keeping, type Setting } from "../../bindings";
 import { AccountDot } from "../../domain/AccountMarks";
 import { AccountState, syncNow } from "../../domain/AccountSync";
 import { cx } from "../../lib/cx";
@@ -23,8 +23,7 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
   const noun = cloud?.scopeNoun ?? "scope";
   const [dialog, setDialog] = useState<"scopes" | "clusters" | "remove" | null>(null);
   const close = () => setDialog(null);
-  const change = (changed: Partial<Settings>) =>
-    commands.changeAccount(name, { ...settings, ...changed }).catch(toastFailure);
+  const change = (setting: Setting) => commands.changeAccount(name, setting).catch(toastFailure);
 
   const card = useRef<HTMLElement>(null);
   useEffect(() => {
@@ -111,13 +110,16 @@ export function AccountCard({ view, sought }: { view: AccountView; sought: boole
             {!complete && (groups > 0 ? `At least ${countOf(groups, "group")}` : "Not known yet")}
           </Fact>
           <Fact label="Colour">
-            <ColourPicker value={settings.colour} onChange={(colour) => change({ colour })} />
+            <ColourPicker
+              value={settings.colour}
+              onChange={(value) => change({ type: "colour", value })}
+            />
           </Fact>
           <Fact label="Read-only">
             <Switch
               aria-label="Read-only"
               checked={settings.readOnly}
-              onChange={(readOnly) => change({ readOnly })}
+              onChange={(value) => change({ type: "readOnly", value })}
             />
             <span className={styles.note}>
               {settings.readOnly ? "Nodeyard changes nothing" : "Reviewed changes are sent"}

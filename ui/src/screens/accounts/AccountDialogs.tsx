@@ -20,7 +20,7 @@ export function ChangeScopes({ account, noun, onClose }: Props & { noun: string 
   const all = new Map([...settings.scopes, ...(found.data ?? [])].map((it) => [it.id, it]));
 
   async function save() {
-    await commands.changeAccount(name, { ...settings, scopes: scopes.chosen });
+    await commands.changeAccount(name, { type: "scopes", value: scopes.chosen });
     onClose();
   }
 
@@ -50,7 +50,7 @@ export function ChangeClusters({ account: { name, settings }, onClose }: Props) 
   const { busy, failure, attempt } = useAttempt();
 
   async function save() {
-    await commands.changeAccount(name, { ...settings, clusters: wordsOf(typed) });
+    await commands.changeAccount(name, { type: "clusters", value: wordsOf(typed) });
     onClose();
   }
 
