@@ -63,6 +63,8 @@ export function Bands({ bands, axis }: { bands: Band[]; axis: Axis }) {
 type NodeProps = Axis &
   Look & {
     track: Track;
+    /** Among all the lanes, from 0. */
+    index: number;
     zoned: boolean;
     pods?: string;
     /** In a live run: the end of what has been seen, and when the node's turn may come. */
@@ -73,7 +75,7 @@ type NodeProps = Axis &
 
 /** It takes plain values, so that a tick of the clock or of the replay redraws few lanes. */
 export const NodeLane = memo(function NodeLane(props: NodeProps) {
-  const { track, zoned, word, tone, pods, seenAt, turnStart, turnEnd, ...axis } = props;
+  const { track, index, zoned, word, tone, pods, seenAt, turnStart, turnEnd, ...axis } = props;
   const { node, gone, stretches } = track;
   const name = node.name ?? node.id;
   const told = stretches.map(
@@ -84,7 +86,7 @@ export const NodeLane = memo(function NodeLane(props: NodeProps) {
     <i className={cx(styles.bar, styles.future)} data-state={state} style={place(axis, from, to)} />
   );
   return (
-    <tr className={cx(gone && tone === "idle" && styles.gone)}>
+    <tr className={cx(gone && tone === "idle" && styles.gone)} aria-rowindex={index + 2}>
       <th scope="row" title={[name, node.machine].filter(Boolean).join(" · ")}>
         <code>
           <bdi>{name}</bdi>
@@ -106,13 +108,13 @@ export const NodeLane = memo(function NodeLane(props: NodeProps) {
       </td>
       <td>
         <div className={styles.track} role="img" aria-label={told.join(", then ")}>
-          {stretches.map(({ state, from, to }, index) => (
+          {stretches.map(({ state, from, to }, nth) => (
             <i
               key={`${from} ${state}`}
               className={styles.bar}
               data-state={state}
               style={place(axis, from, to)}
-              title={told[index]}
+              title={told[nth]}
             />
           ))}
           {seenAt && !gone && node.state === "ready" && future("ready", seenAt, axis.end)}

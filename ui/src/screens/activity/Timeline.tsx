@@ -11,6 +11,7 @@ import { axisOf } from "./axis";
 import { Curve } from "./Curve";
 import type { Expected } from "./expected";
 import { Bands, detailOf, LaneHead, NodeLane, nodeAt, Stages } from "./Lanes";
+import { LanesInView } from "./LanesInView";
 import { Replay } from "./Replay";
 import { TimeChart } from "./TimeChart";
 import styles from "./Timeline.module.css";
@@ -71,6 +72,7 @@ function Chart({ timeline, live, expected, since, seenAt }: Props & { seenAt: st
   const zoned = tracks.some(({ node }) => node.zone);
   const bands = expected ? bandsOf(tracks, expected, Date.parse(seenAt), live) : [];
   const turns = turnsOf(tracks, bands);
+  const listed = live && hideSettled ? tracks.filter((track) => !isSettled(track)) : tracks;
 
   return (
     <section
@@ -87,27 +89,24 @@ function Chart({ timeline, live, expected, since, seenAt }: Props & { seenAt: st
           <Stages stages={stages} seenAt={seenAt} axis={axis} cursor={cursor} />
         )}
         {tracks.length > 0 && (
-          <table className={styles.nodes} aria-label="Nodes">
+          <table className={styles.nodes} aria-label="Nodes" aria-rowcount={listed.length + 1}>
             <LaneHead noun="Node" zoned={zoned} state={moment === null ? "Last state" : "State"}>
               {bands.length > 0 && <Bands bands={bands} axis={axis} />}
             </LaneHead>
-            <tbody>
-              {tracks
-                .filter((track) => !(live && hideSettled && isSettled(track)))
-                .map((track) => (
-                  <NodeLane
-                    key={track.node.id}
-                    track={track}
-                    zoned={zoned}
-                    seenAt={turns.size > 0 ? Date.parse(seenAt) : undefined}
-                    pods={cursor === null && !track.gone ? detailOf(track.node, "Pods") : undefined}
-                    turnStart={turns.get(track.node.id)?.start}
-                    turnEnd={turns.get(track.node.id)?.end}
-                    {...nodeAt(track, gaps, cursor)}
-                    {...axis}
-                  />
-                ))}
-            </tbody>
+            <LanesInView of={listed}>
+              {(track, index) => (
+                <NodeLane
+                  key={track.node.id}
+                  {...{ track, index, zoned }}
+                  seenAt={turns.size > 0 ? Date.parse(seenAt) : undefined}
+                  pods={cursor === null && !track.gone ? detailOf(track.node, "Pods") : undefined}
+                  turnStart={turns.get(track.node.id)?.start}
+                  turnEnd={turns.get(track.node.id)?.end}
+                  {...nodeAt(track, gaps, cursor)}
+                  {...axis}
+                />
+              )}
+            </LanesInView>
           </table>
         )}
       </TimeChart>
