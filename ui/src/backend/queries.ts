@@ -16,8 +16,12 @@ export function useOverview() {
   return useQuery(overviewQuery);
 }
 
+export function useAccounts() {
+  return useOverview().data?.accounts ?? [];
+}
+
 export function useAccount(name: string) {
-  return useOverview().data?.accounts.find(({ account }) => account.name === name);
+  return useAccounts().find(({ account }) => account.name === name);
 }
 
 export function useGroup(group: Ref | null) {

@@ -21,7 +21,7 @@ import { refreshCalendar } from "./queries";
 export type EntryPiece = { entry: CalendarEntry; piece: WeekPiece };
 /** Hours that were drawn on empty space. */
 export type Sketch = { day: number; minute: number; length: number };
-export type Edge = "start" | "end" | "both";
+type Edge = "start" | "end" | "both";
 
 /** How far each edge of the held occurrences has gone. The first of them is in the hand. */
 type Shift = { held: EntryPiece[]; start: number; end: number };

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { queryClient } from "../../backend/client";
 import { useOverview } from "../../backend/queries";
 import { keyOf, useEntries } from "../../domain/activity";
+import { ReadFailure } from "../../domain/ReadFailure";
 import { go, type Opened, showActivity } from "../../navigation";
 import { Button, EmptyState, ScreenHeader, Segmented } from "../../parts";
 import { Unread, Unsynced } from "../lists/States";
@@ -28,7 +29,7 @@ export function ActivityScreen({ opened }: { opened: Opened }) {
     if (run === undefined && !operation && listed[0]) showActivity(listed[0].opens);
   });
 
-  if (error || !entries?.length) {
+  if (!entries?.length) {
     return (
       <div className={styles.page}>
         <ScreenHeader title="Activity" />
@@ -66,6 +67,7 @@ export function ActivityScreen({ opened }: { opened: Opened }) {
         {run !== undefined && <RunPage key={current} id={run} />}
         {operation && <OperationPage key={current} {...operation} />}
       </div>
+      <ReadFailure what="The runs" error={error} onRetry={refetch} />
       <Unsynced />
     </>
   );

@@ -1,7 +1,7 @@
 import { Command } from "cmdk";
 import { Check, Search } from "lucide-react";
 import { useState } from "react";
-import { useOverview, usePlaces, useProviders } from "../../backend/queries";
+import { useAccounts, usePlaces, useProviders } from "../../backend/queries";
 import type { Kind, PlaceView, Row } from "../../bindings";
 import { AccountDot, ProviderMark } from "../../domain/AccountMarks";
 import { readOnlyNote } from "../../domain/rows";
@@ -22,7 +22,7 @@ function holds({ place }: PlaceView, row?: Row) {
 /** The places that match what is typed: first that of `like`, then those of `provider`. */
 export function usePlacePicker(kind: Kind, like?: Row, provider?: string) {
   const { data, error } = usePlaces(kind);
-  const accounts = useOverview().data?.accounts ?? [];
+  const accounts = useAccounts();
   const providers = useProviders();
   const [text, setText] = useState("");
   const [picked, pick] = useState("");

@@ -1,6 +1,6 @@
 import { BellOff, CircleCheck } from "lucide-react";
 import { useState } from "react";
-import { useOverview } from "../../backend/queries";
+import { useAccounts } from "../../backend/queries";
 import type { Finding, FindingFilter, FindingSection } from "../../bindings";
 import { formatCount } from "../../lib/numbers";
 import { go, review } from "../../navigation";
@@ -18,7 +18,7 @@ export function FindingsScreen() {
   const filter = useFilter();
   const { query, dismissed } = filter;
   const { data, error, refetch } = useFindings(filter, FIRST_SHOWN);
-  const accounts = useOverview().data?.accounts ?? [];
+  const accounts = useAccounts();
   const synced = accounts.every(({ status }) => status === "synced");
   const calm = synced ? "Nothing needs attention" : "No findings in what has been read";
   // With nothing read, an empty list would pass for good news.

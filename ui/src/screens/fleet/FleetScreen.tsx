@@ -1,6 +1,6 @@
 import { Plus, RefreshCw } from "lucide-react";
 import { useCallback, useEffect, useRef, useState } from "react";
-import { useOverview } from "../../backend/queries";
+import { useAccounts } from "../../backend/queries";
 import { syncNow } from "../../domain/AccountSync";
 import { ReadFailure } from "../../domain/ReadFailure";
 import { later } from "../../lib/later";
@@ -25,7 +25,7 @@ const newGroup = () => create({ kind: "group" });
 
 export function FleetScreen() {
   const openGroup = useNavigation((navigation) => navigation.openGroup);
-  const accounts = useOverview().data?.accounts ?? [];
+  const accounts = useAccounts();
   const { page, error, refetch, pointer, outdated } = usePage();
   const grid = useRef<HTMLDivElement>(null);
   const focusTable = useCallback(() => grid.current?.focus({ preventScroll: true }), []);

@@ -7,7 +7,7 @@ import type { Arrangement, GroupBy, Ref, SortBy } from "../../bindings";
 import { showGroup } from "../../navigation";
 
 /** The keyboard's place. It follows its row, known by `id`, when the order changes. */
-export type Cursor = { line: number; id: string | null };
+type Cursor = { line: number; id: string | null };
 
 type Visit = {
   query: string;

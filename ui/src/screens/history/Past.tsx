@@ -40,6 +40,7 @@ export function Past({ query, at }: { query: string; at: string | null }) {
     BracketLeft: () => earlier && travel(earlier),
     BracketRight: () => later && travel(later),
   });
+  const none = (when: string) => (current ? `No change is ${when}.` : "Still reading.");
   const turn = (by: number) => setPaged({ query, offset: offset + by });
 
   return (
@@ -51,7 +52,7 @@ export function Past({ query, at }: { query: string; at: string | null }) {
         <Button
           icon={SkipBack}
           keys="["
-          disabledBecause={earlier ? null : "No change is earlier."}
+          disabledBecause={earlier ? null : none("earlier")}
           onClick={() => earlier && travel(earlier)}
         >
           Earlier
@@ -59,7 +60,7 @@ export function Past({ query, at }: { query: string; at: string | null }) {
         <Button
           icon={SkipForward}
           keys="]"
-          disabledBecause={later ? null : "No change is later."}
+          disabledBecause={later ? null : none("later")}
           onClick={() => later && travel(later)}
         >
           Later

@@ -3,13 +3,11 @@
 import { type LucideIcon, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { isFailure } from "../../backend/client";
-import { useOverview } from "../../backend/queries";
+import { useAccounts } from "../../backend/queries";
 import { ReadFailure } from "../../domain/ReadFailure";
 import { Button, EmptyState } from "../../parts";
 import { AccountBanners, NoGroups } from "../fleet/States";
 import { Waiting } from "../shell/Waiting";
-
-const useAccounts = () => useOverview().data?.accounts ?? [];
 
 /** The accounts that are offline, signed out or denied. Below a list, so that it moves no row. */
 export function Unsynced() {

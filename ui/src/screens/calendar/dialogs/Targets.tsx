@@ -2,7 +2,7 @@ import { Command } from "cmdk";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { messageOf } from "../../../backend/client";
-import { useOverview } from "../../../backend/queries";
+import { useAccounts } from "../../../backend/queries";
 import { type Attachment, commands, type Row } from "../../../bindings";
 import { cx } from "../../../lib/cx";
 import { useLatest } from "../../../lib/useLatest";
@@ -77,7 +77,7 @@ function Finder({
 }) {
   const [search, setSearch] = useState("");
   const { answer: rows = [], error } = useLatest(["targets"], search, commands.search);
-  const accounts = useOverview().data?.accounts ?? [];
+  const accounts = useAccounts();
   const wider = [
     EVERYTHING,
     ...accounts.map(({ account: { name } }) => ({

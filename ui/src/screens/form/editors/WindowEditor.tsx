@@ -3,7 +3,7 @@ import type { DaySlot, FieldKind, Slot, Window } from "../../../bindings";
 import { clockOf, DAYS, parseClock } from "../../../domain/week/clock";
 import { DayPicker } from "../../../domain/week/DayPicker";
 import { DraftWeek } from "../../../domain/week/DraftWeek";
-import { Checkbox, NumberInput, Segmented, Select, TextInput } from "../../../parts";
+import { Checkbox, NumberInput, Segmented, Select, TextInput, toast } from "../../../parts";
 import { inTurn } from "../draft";
 import { Clear } from "./Clear";
 import styles from "./editors.module.css";
@@ -142,6 +142,7 @@ function Weekly({ editor, days, onChange }: WeeklyProps) {
     if (others.length === days.length) {
       onChange([...days, { day, slot: first }].sort((a, b) => a.day - b.day));
     } else if (others.length > 0) onChange(others);
+    else toast("A weekly window needs a day. Choose another first.");
   }
 
   return (
