@@ -141,6 +141,8 @@ pub fn group(reference: Ref, mut raw: Json) -> Result<Reading> {
         reading::resource(reference, state(&group.status), group.status, values, raw);
     resource.cluster = Some(cluster_of(&resource.reference));
     resource.unknown = [id::VCPU.into(), id::RAM.into()].into();
+    // A size is only a count of nodes, and a deletion takes those first.
+    resource.unknown.extend((resource.status == "PENDING_DELETE").then(|| id::SCALE.into()));
     resource.size = Some(nodes.len() as u32);
     if resource.state == State::Failed {
         resource.attention.push("Selectel reports an error in this group.".into());

@@ -72,7 +72,9 @@ pub fn group(reference: Ref, raw: Json) -> Result<Resource> {
     let projects = shared.project_map.keys().filter(|_| sharing == SPECIFIC_PROJECTS).cloned();
     let (zone, window) = (parts(&reference).0, window(&raw["maintenanceWindow"]));
     let odd_start = text(&raw["maintenanceWindow"]["startTime"]);
-    let unknown = [(id::SCALE, scale.is_none()), (id::WINDOW, window.is_none())];
+    // A size is only a count of nodes, and a deletion takes those first.
+    let is_going = raw["status"] == "DELETING";
+    let unknown = [(id::SCALE, scale.is_none() || is_going), (id::WINDOW, window.is_none())];
     let values = reading::values([
         (ZONE, reading::text(zone)),
         (id::ZONES, Some(Value::List(vec![zone.into()]))),

@@ -87,6 +87,22 @@ behaviours! {
     }
 
     #[creation]
+    async fn a_group_that_was_seen_losing_its_nodes_to_a_deletion_keeps_its_size(world) {
+        let group = &world.elsewhere;
+        let review = world.review_act(group, Act::Delete).await;
+        world.cloud.post("clock", json!({"speed": 0})).await;
+        world.until_accepted(world.start(&review)).await;
+        until("the group is gone", async || {
+            world.cloud.post("clock", json!({"advanceSeconds": 5})).await;
+            world.sync().await;
+            world.find(&group.reference).is_none().then_some(())
+        })
+        .await;
+        let deleted = world.engine.deleted_groups("", 10).unwrap().groups.remove(0);
+        assert_eq!(deleted.row.scale, group.scale);
+    }
+
+    #[creation]
     async fn a_deleted_group_can_be_created_again_as_it_was(world) {
         let (group, values) = (&world.elsewhere, world.values(&world.elsewhere.reference));
         let review = world.review_act(group, Act::Delete).await;
