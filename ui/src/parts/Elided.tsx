@@ -7,8 +7,9 @@ export function Elided({ text }: { text: string }) {
   const letters = [...text];
   return (
     <span className={styles.elided}>
-      <span>{letters.slice(0, -TAIL).join("")}</span>
-      {letters.slice(-TAIL).join("")}
+      <span aria-hidden data-letters={letters.slice(0, -TAIL).join("")} className={styles.head} />
+      <span aria-hidden data-letters={letters.slice(-TAIL).join("")} />
+      <span className={styles.whole}>{text}</span>
     </span>
   );
 }
