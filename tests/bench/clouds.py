@@ -7,10 +7,8 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
-from http.server import ThreadingHTTPServer
 
-from conformance.clients import Gcloud, Refusal, Tofu
-from conformance.conftest import serving
+from conformance.clients import Gcloud, Tofu, refusing
 
 from .figure import Figure, in_turns, milliseconds
 from .rig import LATENCY_MS, SIZES, Fleet, Rig
@@ -20,8 +18,8 @@ REQUESTS_PER_HOST = 16
 
 def peers(rig: Rig) -> Iterator[Figure]:
     fleet = rig.fleet(1000, "--only", "sole_tenant")
-    with serving(ThreadingHTTPServer(("127.0.0.1", 0), Refusal)) as refuser:
-        peer = (fleet.sandbox, rig.env, f"127.0.0.1:{refuser.server_port}")
+    with refusing() as refuser:
+        peer = (fleet.sandbox, rig.env, refuser)
         gcloud, tofu = Gcloud(*peer, rig.directory / "gcloud"), Tofu(*peer, rig.directory / "tofu")
 
         def listed() -> float:

@@ -7,10 +7,13 @@ in a network where nothing but loopback is up, with those calls pointed at a ser
 import json
 import os
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from harness import Sandbox
+from harness.network import Server
 from harness.process import Env
 
 REGION, ZONE = "europe-west3", "europe-west3-a"
@@ -20,6 +23,14 @@ def assert_loopback_only() -> None:
     links = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
     up = [link["ifname"] for link in links if link]
     assert up == ["lo"], f"{up} are up. Run these with: make conformance SAMPLES=DIR"
+
+
+@contextmanager
+def refusing() -> Iterator[str]:
+    """Yields the host:port of a server that refuses every request."""
+    with Server() as server:
+        server.answer = lambda request: request.reply(403)
+        yield f"127.0.0.1:{server.server_port}"
 
 
 class Client:

@@ -3,10 +3,9 @@ from collections.abc import Callable, Iterator
 
 import pytest
 
-from conformance.clients import Gcloud, Tofu
+from conformance.clients import Gcloud, Tofu, refusing
 from conformance.samples import Replay, folder
 from harness import Ctl, Sandbox
-from harness.network import Server
 from harness.yard import Yard
 
 
@@ -43,9 +42,8 @@ def yard(yard: Yard, sandbox: Sandbox) -> Yard:
 
 @pytest.fixture
 def refuser() -> Iterator[str]:
-    with Server() as server:
-        server.answer = lambda request: request.reply(403)
-        yield f"127.0.0.1:{server.server_port}"
+    with refusing() as address:
+        yield address
 
 
 @pytest.fixture
