@@ -85,7 +85,7 @@ pub trait Rules: Send + Sync {
     }
 
     /// What one node with these values costs, where a dated price is known.
-    fn price(&self, _context: &Context, _values: &Values) -> Option<Price> {
+    fn price(&self, _values: &Values) -> Option<Price> {
         None
     }
 

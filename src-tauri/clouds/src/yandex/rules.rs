@@ -108,7 +108,7 @@ impl Rules for Yandex {
         size.as_number().map(|size| size as u32)
     }
 
-    fn price(&self, _: &Context, values: &Values) -> Option<Price> {
+    fn price(&self, values: &Values) -> Option<Price> {
         prices::of_node(values)
     }
 

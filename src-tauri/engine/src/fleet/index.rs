@@ -6,7 +6,7 @@ use crate::{
 };
 use chrono::{TimeDelta, Utc};
 use nodeyard_model::{
-    Context, Kind, Node, Ref, Resource, ScopeRef, Time,
+    Kind, Node, Ref, Resource, ScopeRef, Time,
     field::{self, id},
     query::{self, Query},
     row::{Flag, Managed, NodePrice, Row},
@@ -71,10 +71,8 @@ struct Age {
 
 /// The row that the cache keeps for a resource.
 pub(crate) fn row_of(resource: &Resource, nodes: Option<&[Node]>) -> Row {
-    let price = crate::provider(resource.reference.provider()).ok().and_then(|rules| {
-        rules.price(&Context::of(resource.clone(), Utc::now()), &resource.values)
-    });
-    let price = price.map(|it| NodePrice {
+    let rules = crate::provider(resource.reference.provider()).ok();
+    let price = rules.and_then(|it| it.price(&resource.values)).map(|it| NodePrice {
         monthly: it.monthly,
         currency: it.currency.into(),
         dated: it.dated.into(),

@@ -24,6 +24,9 @@ const DATA_MIGRATIONS: &[M] = &[
 /// Raise it whenever the cache's tables, or the types stored in them, change.
 const CACHE_VERSION: u32 = 3;
 
+/// A statement that may have to be undone would otherwise copy pages to a temporary file.
+const SCRATCH_IN_MEMORY: &str = "PRAGMA temp_store = MEMORY";
+
 pub fn create_private_dir(dir: &Path) -> Result<()> {
     private::folder().recursive(true).create(dir).map_err(|error| in_file(dir, error))
 }
@@ -39,6 +42,7 @@ pub fn open_data(path: &Path) -> Result<Connection> {
         create_private_file(&backup)?;
         db.backup(MAIN_DB, backup, None::<fn(_)>)?;
     }
+    db.execute_batch(SCRATCH_IN_MEMORY)?;
     // A journal entry that power loss could undo would not be worth writing.
     db.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")?;
     Migrations::from_slice(DATA_MIGRATIONS).to_latest(&mut db).map_err(|error| match error {
@@ -110,6 +114,7 @@ pub fn open_cache(path: &Path, data: &mut Connection) -> Result<Connection> {
         _ => rebuild_cache(&mut db, data)?,
     }
     db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
+    db.execute_batch(SCRATCH_IN_MEMORY)?;
     Ok(db)
 }
 
@@ -164,6 +169,8 @@ fn connect(path: &Path) -> Result<Connection> {
     let mut db = Connection::open(path)?;
     db.busy_timeout(Duration::from_secs(30))?;
     db.set_prepared_statement_cache_capacity(64);
+    // SQLite would otherwise plan a statement again for each value that is bound to it.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     // A transaction that reads before it writes cannot wait for another process; this kind can.
     db.set_transaction_behavior(TransactionBehavior::Immediate);
     Ok(db)

@@ -266,10 +266,12 @@ impl Writer<'_> {
         context.nodes = own.or(kept.cloned());
         let checkup = self.examine(&context, stored.as_ref().map(|it| it.read_at))?;
         let nodes = context.nodes();
+        // Not a REPLACE, which first copies every page that it changes.
         self.db
-            .prepare_cached(
-                "REPLACE INTO resources VALUES (NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
-            )?
+            .prepare_cached("DELETE FROM resources WHERE ref = ?")?
+            .execute([reference.as_str()])?;
+        self.db
+            .prepare_cached("INSERT INTO resources VALUES (NULL, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?)")?
             .execute(params![
                 reference.as_str(),
                 self.scope.as_str(),

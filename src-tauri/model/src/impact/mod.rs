@@ -154,8 +154,7 @@ fn total(nodes: u32, each: Option<f64>) -> Option<f64> {
 impl Cost {
     fn of(rules: &dyn Rules, proposal: &Proposal, moves: &Moves, outcome: &Values) -> Option<Cost> {
         let context = proposal.context;
-        let (old, new) =
-            (rules.price(context, &context.resource.values), rules.price(context, outcome));
+        let (old, new) = (rules.price(&context.resource.values), rules.price(outcome));
         let Price { currency, dated, .. } = new.or(old)?;
         Some(Cost {
             before: total(moves.before?, old.map(|it| it.monthly))?,
