@@ -47,7 +47,7 @@ impl Item {
         }
     }
 
-    /// Whether its listing tells all that its edits touch, and they leave every node alone.
+    /// Whether its listing tells all that its edits touch, and they leave every node and quota alone.
     pub fn needs_no_reading(&self) -> Result<bool> {
         let rules = provider(self.draft.subject.provider())?;
         let proposal = Proposal::complete(rules, &self.context, &self.draft.edits);
@@ -61,7 +61,7 @@ impl Item {
         let is_settled = self.unfit.is_some() || !proposal.does_nothing();
         Ok(is_settled
             && !impact.is_destructive()
-            && impact.added == Some(0)
+            && !quota::is_at_stake(&proposal, &impact)
             && !proposal.fields.iter().any(untold))
     }
 
@@ -138,7 +138,7 @@ impl Engine {
 
     /// Makes the item's sensitive values comparable, and reads the quotas if it needs any.
     pub(crate) async fn ready(&self, item: &mut Item) -> Result<()> {
-        let Item { context, failure, draft, act, .. } = item;
+        let Item { context, failure, draft, act, is_listed, .. } = item;
         self.check_secrets(&draft.edits).await?;
         if failure.is_some() {
             secrets::assume_originals(context, &draft.edits);
@@ -148,7 +148,10 @@ impl Engine {
             self.recognise(rules, context, &draft.edits).await;
             let proposal =
                 Proposal { act: act.clone(), ..Proposal::complete(rules, context, &draft.edits) };
-            if quota::is_at_stake(&proposal, &change::assess(rules, &proposal).impact) {
+            // A listed one that needs any is read afresh, and comes here again.
+            if !*is_listed
+                && quota::is_at_stake(&proposal, &change::assess(rules, &proposal).impact)
+            {
                 context.quotas = self.read_quotas(context).await;
             }
         }
