@@ -29,6 +29,8 @@ const SANDBOX_SPEED: f64 = 20.0;
 const SANDBOX_TEMPO: f64 = 4.0;
 /// However fast things change, the window hears of it at most this often.
 const ANNOUNCE_EVERY: Duration = Duration::from_millis(150);
+/// The command that made a change gets to answer before the window reads everything else again.
+const ANSWER_FIRST: Duration = Duration::from_millis(40);
 const REMIND_EVERY: Duration = Duration::from_secs(60);
 
 /// Tells the window what to read again.
@@ -111,14 +113,13 @@ impl Workspace {
 
     /// A failure here is met again, and shown, by the window's first command.
     pub async fn warm_up(self) {
-        if let Ok(engine) = self.engine().await {
-            tokio::task::spawn_blocking(move || engine.warm_up());
-        }
+        self.engine().await.ok();
     }
 
     pub async fn announce_changes(self, app: AppHandle) {
         loop {
             self.0.news.notified().await;
+            tokio::time::sleep(ANSWER_FIRST).await;
             let topics = std::mem::take(&mut *self.0.unannounced.lock().await);
             if topics.contains(&Topic::Runs) {
                 let mut notices = self.0.notices.lock().await;
@@ -129,7 +130,7 @@ impl Workspace {
             if let Err(error) = Changed(topics.into_iter().collect()).emit(&app) {
                 tracing::warn!(%error, "the window missed a change");
             }
-            tokio::time::sleep(ANNOUNCE_EVERY).await;
+            tokio::time::sleep(ANNOUNCE_EVERY - ANSWER_FIRST).await;
         }
     }
 

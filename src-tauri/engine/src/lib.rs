@@ -50,7 +50,7 @@ use std::{
 use tokio::sync::broadcast;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-const FIRST_PAINT: Duration = Duration::from_millis(800);
+const FIRST_PAINT: Duration = Duration::from_millis(700);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 pub struct Engine {
@@ -128,6 +128,9 @@ impl Engine {
         self.spawn(async move {
             // With a fleet to show, the window comes first.
             if engine.store.scopes().is_ok_and(|all| all.iter().any(|it| it.listed_at.is_some())) {
+                let warming = engine.clone();
+                // A failure here is met again, and shown, by the first query.
+                engine.tasks.spawn_blocking(move || warming.warm_up()).await.ok();
                 engine.clock.sleep(FIRST_PAINT).await;
             }
             loop {

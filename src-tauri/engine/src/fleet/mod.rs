@@ -60,8 +60,12 @@ impl Engine {
     }
 
     /// Loads the fleet into memory, so that the first query need not wait for it.
-    pub fn warm_up(&self) -> Result<()> {
-        self.with_fleet(|_| ())
+    pub(crate) fn warm_up(&self) -> Result<()> {
+        // Findings are worked out while the rows are read.
+        std::thread::scope(|threads| {
+            threads.spawn(|| self.with_index(|_| ()));
+            self.with_fleet(|_| ())
+        })
     }
 
     /// The groups that match, by account, cluster and name.
