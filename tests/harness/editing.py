@@ -9,7 +9,9 @@ def open_group(window: Window, name: str) -> Element:
     groups = window.find("grid", "Groups")
     groups.gone("row", text="gpu-inference")
     groups.find("gridcell", text=name).click()
-    return window.find("complementary", "Group", exact=True)
+    panel = window.find("complementary", "Group", exact=True)
+    panel.find("heading", name)
+    return panel
 
 
 def select(window: Window, *names: str) -> Element:

@@ -1,3 +1,4 @@
+import { memo } from "react";
 import type { DayHeat, Heat } from "../../bindings";
 import styles from "./WeekGrid.module.css";
 
@@ -14,8 +15,10 @@ export function shareOf(nodes: number, heat: Heat) {
   return percent > 0 && percent < 1 ? "<1%" : `${Math.round(percent)}%`;
 }
 
+type StripProps = Pick<DayHeat, "cells"> & { most: number };
+
 /** A day from midnight to midnight, darkest where `most` nodes are in a window. */
-export function HeatStrip({ cells, most }: Pick<DayHeat, "cells"> & { most: number }) {
+export const HeatStrip = memo(function HeatStrip({ cells, most }: StripProps) {
   const edge = (cell: number) => `${(cell / cells.length) * 100}%`;
   const stops = cells.map(
     (nodes, at) => `${shade(nodes && nodes / most)} ${edge(at)} ${edge(at + 1)}`,
@@ -26,7 +29,7 @@ export function HeatStrip({ cells, most }: Pick<DayHeat, "cells"> & { most: numb
       style={{ background: `linear-gradient(90deg, ${stops.join()})` }}
     />
   );
-}
+});
 
 export function HeatScale() {
   return (

@@ -52,8 +52,8 @@ export function CalendarScreen(wanted: { query?: string; resources?: Ref[] }) {
   return (
     <div className={styles.screen}>
       <div className={styles.calendar} aria-busy={!current}>
-        <Header frame={week?.frame} />
-        <Toolbar week={week} layout={layout} />
+        <StillHeader frame={week?.frame} />
+        <StillToolbar week={week} layout={layout} />
         <Unread what="The calendar" query={{ data: week, error, refetch }} />
         {week && <Body {...{ view, week, gestures }} layout={layout} />}
       </div>
@@ -65,7 +65,8 @@ export function CalendarScreen(wanted: { query?: string; resources?: Ref[] }) {
 
 export type Shown = { view: CalendarView; week: CalendarWeek; gestures: Gestures };
 
-/** The side shows nothing of a drag, and so is not drawn again for each step of one. */
+// These show nothing of a drag, and so are not drawn again for each step of one.
+const [StillHeader, StillToolbar, StillLegend] = [memo(Header), memo(Toolbar), memo(Legend)];
 const StillSide = memo(
   Side,
   (a, b) => a.week === b.week && a.gestures.motion !== null && b.gestures.motion !== null,
@@ -93,7 +94,7 @@ function Body({ layout, ...shown }: Shown & { layout: Layout }) {
       )}
       <Shelves {...shown} />
       <Unsynced />
-      <Legend heat={week.heat} />
+      <StillLegend heat={week.heat} />
     </>
   );
 }

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { useRef } from "react";
+import { memo, useRef } from "react";
 import { type CalendarLane, commands } from "../../bindings";
 import { AccountDot } from "../../domain/AccountMarks";
 import { ReadFailure } from "../../domain/ReadFailure";
@@ -28,6 +28,26 @@ function showAlone({ account, provider, cluster, title }: CalendarLane) {
     layout: null,
   }));
 }
+
+const LaneName = memo(function LaneName({ lane }: { lane: CalendarLane }) {
+  return (
+    <button
+      type="button"
+      className={styles.name}
+      title={`${lane.account} · ${lane.caption}\nShow only ${lane.title}`}
+      onClick={() => showAlone(lane)}
+    >
+      <strong>
+        <Elided text={lane.title} />
+      </strong>
+      <AccountDot account={lane.account} />
+      <small>
+        {lane.more > 0 && <b>{formatCount(lane.more)} not drawn · </b>}
+        {unbroken(lane.caption)}
+      </small>
+    </button>
+  );
+});
 
 /** One line for each cluster. Only those in sight are asked for and drawn. */
 export function Lanes({ view, week, gestures }: Shown) {
@@ -70,21 +90,7 @@ export function Lanes({ view, week, gestures }: Shown) {
                 style={{ top: start, height: LANE_HEIGHT }}
                 aria-label={lane.title}
               >
-                <button
-                  type="button"
-                  className={styles.name}
-                  title={`${lane.account} · ${lane.caption}\nShow only ${lane.title}`}
-                  onClick={() => showAlone(lane)}
-                >
-                  <strong>
-                    <Elided text={lane.title} />
-                  </strong>
-                  <AccountDot account={lane.account} />
-                  <small>
-                    {lane.more > 0 && <b>{formatCount(lane.more)} not drawn · </b>}
-                    {unbroken(lane.caption)}
-                  </small>
-                </button>
+                <LaneName lane={lane} />
                 <Surface
                   across
                   id={lane.id}

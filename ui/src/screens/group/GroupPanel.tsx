@@ -33,8 +33,25 @@ import { Runs } from "./Runs";
 
 const LONG_NAME = 32;
 
-export function GroupPanel({ group, onClose }: { group: Ref; onClose: () => void }) {
+function useWhole(group: Ref) {
   const { data: view, error } = useGroup(group);
+  // Findings stand above the tabs, which would move if they came first.
+  const { isPending, isPlaceholderData } = useGroupFindings(group);
+  const awaited = Boolean(view?.row.findings.length) && (isPending || isPlaceholderData);
+  return { view, error, awaited };
+}
+
+/** The last group stays until the next has been read, so that the panel does not blink. */
+function useShown(wanted: Ref) {
+  const [shown, setShown] = useState(wanted);
+  const { view, error, awaited } = useWhole(wanted);
+  if (shown !== wanted && (error || (view && !awaited))) setShown(wanted);
+  return shown;
+}
+
+export function GroupPanel({ group: wanted, onClose }: { group: Ref; onClose: () => void }) {
+  const group = useShown(wanted);
+  const { view, error, awaited } = useWhole(group);
   const [tab, setTab] = useState<PanelTab>("overview");
   const turn = (by: number) => () => {
     const next = TABS.at((TABS.findIndex(({ value }) => value === tab) + by) % TABS.length);
@@ -43,10 +60,6 @@ export function GroupPanel({ group, onClose }: { group: Ref; onClose: () => void
   useKeys({ BracketLeft: turn(-1), BracketRight: turn(1) });
   useRequests(Object.fromEntries(TABS.map(({ value }) => [value, () => setTab(value)])), group);
   const row = view?.row;
-  // Findings stand above the tabs, which would move if they came first.
-  const findings = useGroupFindings(group);
-  const awaited =
-    Boolean(row?.findings.length) && (findings.isPending || findings.isPlaceholderData);
   const deleted = isFailure(error, "notFound");
   return (
     <aside className={styles.panel} aria-label="Group">
