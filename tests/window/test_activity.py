@@ -171,6 +171,25 @@ def test_a_rollout_of_30_nodes_is_seen_live_across_a_restart_and_replays_offline
 
 
 @pytest.mark.sandbox(speed=0)
+def test_a_timeline_of_150_nodes_draws_the_lanes_in_view(
+    window: Window, ctl: Ctl, sandbox: Sandbox
+):
+    sandbox.patch("ingress", {"scalePolicy": {"fixedScale": {"size": "150"}}})
+    ctl("apply", "ingress", "--size", 151, "--yes", "--no-wait")
+    sandbox.post("clock", {"advanceSeconds": 20})
+    nodes = open_activity(window.launch(), "ingress · you").find("table", "Nodes")
+    wait_until(lambda: nodes.attribute("aria-rowcount") == "152", "a row for each node")
+    assert len(nodes.all("row")) < 70
+    assert not nodes.all("row", "Starting")
+
+    nodes.ask("arguments[0].scrollIntoView({ block: 'end' })")
+    last = nodes.find("row", "Starting")
+    assert last.attribute("aria-rowindex") == "152"
+    gap = "const [a, b] = [...arguments].map((it) => it.getBoundingClientRect()); return a.bottom - b.bottom"
+    assert nodes.ask(gap, last.handle) == 0
+
+
+@pytest.mark.sandbox(speed=0)
 def test_someone_elses_operation_is_shown_with_its_author(window: Window, sandbox: Sandbox):
     resize = {"updateMask": "scalePolicy", "scalePolicy": {"fixedScale": {"size": "6"}}}
     request("PATCH", sandbox.group("ingress")["url"], resize, sandbox.account("yandex")["token"])

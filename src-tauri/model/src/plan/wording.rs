@@ -32,8 +32,8 @@ impl Wording {
         };
         let left_out = match all.len() - changing.len() {
             0 => String::new(),
-            1 => " 1 is left as it is.".into(),
-            count => format!(" {} are left as they are.", words::figure(count)),
+            1 => " One more is left as it is.".into(),
+            count => format!(" Another {} are left as they are.", words::figure(count)),
         };
         match changing {
             [] if all.iter().any(|it| it.subject.objections().is_some()) => {

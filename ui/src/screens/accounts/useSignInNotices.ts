@@ -23,9 +23,10 @@ export function useSignInNotices(overview: Overview | undefined) {
     for (const withdraw of hidden.values()) withdraw();
     for (const [account, withdraw] of asked) {
       const status = statuses.get(account);
-      if (status && !SIGNED_IN.includes(status)) continue;
-      withdraw();
-      asked.delete(account);
+      const isSettled = !status || SIGNED_IN.includes(status);
+      // There is no signing in to a cloud that is out of reach.
+      if (isSettled || status === "offline") withdraw();
+      if (isSettled) asked.delete(account);
     }
     for (const [account, status] of statuses) {
       if (status !== "signedOut" || asked.has(account) || locked.includes(account)) continue;

@@ -109,7 +109,7 @@ export function RunPage({ id }: { id: number }) {
         >
           {!told && (
             <p>
-              {headline !== tally(lanes) && tally(lanes)} {commonChanges(plan)}
+              {headline !== tally(run) && tally(run)} {commonChanges(plan)}
             </p>
           )}
           <Circumstances run={run} />

@@ -2,7 +2,7 @@
 
 import type { Fate, LaneView, Plan, RunState, RunView, StepView } from "../../bindings";
 import { RUN_STATES } from "../../domain/RunStatus";
-import { countOf } from "../../lib/numbers";
+import { countOf, formatCount } from "../../lib/numbers";
 import { isLive } from "./shelves";
 
 const DONE: Record<Fate, string> = { created: "Created.", stays: "Done.", deleted: "Deleted." };
@@ -42,15 +42,19 @@ export function handedOver({ purpose, subjects: [heir, old] }: Plan): string {
     : "Done. The nodes take pods again.";
 }
 
-export function tally(lanes: LaneView[]): string {
+export function tally({ lanes, plan }: RunView): string {
   const done = lanes.filter((lane) => stateOf(lane) === "done");
-  return `${done.length} of ${countOf(lanes.length, "group")} done.`;
+  const isGroup = (lane: LaneView) =>
+    plan.subjects[lane.subject]?.assessment.impact.kind === "group";
+  const all = lanes.every(isGroup) ? countOf(lanes.length, "group") : formatCount(lanes.length);
+  return `${formatCount(done.length)} of ${all} done.`;
 }
 
 /** Of a run with several lanes. What one of them has to say is told with its name. */
-export function standingOfAll({ summary, lanes, plan }: RunView): string {
+export function standingOfAll(run: RunView): string {
+  const { summary, lanes, plan } = run;
   const told = summary.stall ?? (summary.state === "done" ? null : summary.note);
-  if (!told) return tally(lanes);
+  if (!told) return tally(run);
   const tellers = lanes.filter((it) => it.stall === told || currentStep(it)?.note === told);
   const name = tellers.length === 1 && tellers[0] && plan.subjects[tellers[0].subject]?.name;
   return name && !summary.paused ? `${name}: ${told}` : told;
