@@ -185,8 +185,8 @@ def test_a_timeline_of_150_nodes_draws_the_lanes_in_view(
     nodes.ask("arguments[0].scrollIntoView({ block: 'end' })")
     last = nodes.find("row", "Starting")
     assert last.attribute("aria-rowindex") == "152"
-    gap = "const [a, b] = [...arguments].map((it) => it.getBoundingClientRect()); return a.bottom - b.bottom"
-    assert nodes.ask(gap, last.handle) == 0
+    bottom = "return arguments[0].getBoundingClientRect().bottom"
+    assert nodes.ask(bottom) == last.ask(bottom)
 
 
 @pytest.mark.sandbox(speed=0)

@@ -51,6 +51,9 @@ def test_a_staged_edit_waits_at_its_gate_halts_on_a_failure_and_goes_on_without_
     names = ["api-workers", "ingress", "ledger", "storefront", "sql-hosts"]
     select(window, *names).find("button", "Edit together").click()
     window.find("textbox", "Add to").type("audit=q1-2027")
+    # What was typed and not entered outlives a step back.
+    window.keys("Escape")
+    window.find("region", "Selection").find("button", "Edit together").click()
     window.find("button", "Review 5 groups").click()
 
     stages = window.find("region", "Stages")
