@@ -9,6 +9,7 @@ from statistics import median
 from threading import Event, Thread
 
 from harness import Window
+from harness.screens import visit
 
 from . import processes
 from .figure import Figure, p95, scaling
@@ -56,11 +57,6 @@ def own(window: Window) -> list[int]:
     return processes.tree(window.driver_pid)[1:]
 
 
-def go_to(window: Window, screen: str) -> None:
-    window.find("navigation", "Main").find("button", screen).click()
-    window.find("main").find("heading", screen)
-
-
 def open_form(window: Window) -> None:
     window.find(name="Filter groups").type("account:yc-staging")
     window.keys("Enter")
@@ -79,7 +75,7 @@ def memory(rig: Rig) -> Iterator[Figure]:
     def after_every_screen(fleet: Fleet) -> float:
         with fleet.window() as window:
             for screen in SCREENS:
-                go_to(window, screen)
+                visit(window, screen)
                 time.sleep(1)
             open_form(window)
             return settled(window)
@@ -126,7 +122,7 @@ def frames(rig: Rig) -> Iterator[Figure]:
         yield figure("Scrolling 10,000 groups", window, "scroll")
 
     with rig.fleet(2000, "--only", "yandex").window() as window:
-        go_to(window, "Calendar")
+        visit(window, "Calendar")
         time.sleep(SETTLE_SECONDS)
         grab_a_window(window)
         yield figure("Dragging in a calendar of 2,000", window, "drag")
@@ -144,7 +140,7 @@ def frames(rig: Rig) -> Iterator[Figure]:
     rollout = ["--set", "disk_size=200", "--yes", "--confirm", group["id"], "--no-wait"]
     fleet.ctl("apply", group["ref"], *rollout)
     with fleet.window() as window:
-        go_to(window, "Activity")
+        visit(window, "Activity")
         window.find("table", "Nodes")
         time.sleep(SETTLE_SECONDS)
         yield figure("Scrolling a live timeline of 500 nodes", window, "timeline")
